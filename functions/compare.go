@@ -1,0 +1,109 @@
+package functions
+
+import (
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/editgo/edit-go/format"
+)
+
+// A Relation is one of the six ways to compare two values.
+type Relation string
+
+// The relations, as SQL and most rule languages spell them.
+const (
+	Equal          Relation = "="
+	NotEqual       Relation = "<>"
+	Less           Relation = "<"
+	LessOrEqual    Relation = "<="
+	Greater        Relation = ">"
+	GreaterOrEqual Relation = ">="
+)
+
+var (
+	opNotDistinct = &Op{SQL: "{0} IS NOT DISTINCT FROM {1}", Precedence: Comparison}
+	opDistinct    = &Op{SQL: "{0} IS DISTINCT FROM {1}", Precedence: Comparison}
+	opIn          = &Op{SQL: "{0} IN ({1...})", Precedence: Comparison}
+)
+
+// holds reports whether r is true of two values whose order is -1, 0 or 1.
+func (r Relation) holds(order int) bool {
+	return slices.Contains([][]Relation{
+		{Less, LessOrEqual, NotEqual},
+		{Equal, LessOrEqual, GreaterOrEqual},
+		{Greater, GreaterOrEqual, NotEqual},
+	}[order+1], r)
+}
+
+// Compare returns whether a and b are in the relation; unknown if either is null.
+func Compare(a Expr, r Relation, b Expr) Expr {
+	if anyNull(a, b) {
+		return NullOf(BooleanType)
+	}
+	if x, y, ok := exactConstants(a, b); ok {
+		return Bool(r.holds(x.Cmp(y)))
+	}
+	if a.Type().IsExact() && b.Type().IsExact() && !CommonType(a, b).IsExact() {
+		// No decimal holds both, but one holds their whole parts and one their fractions.
+		wholeA, wholeB := Truncate(a), Truncate(b)
+		return If(Compare(wholeA, Equal, wholeB), Compare(fraction(a), r, fraction(b)), Compare(wholeA, r, wholeB))
+	}
+	op := &Op{SQL: "{0} " + string(r) + " {1}", Precedence: Comparison}
+	if (r == Equal || r == NotEqual) && (isCode(b, a) || isCode(a, b)) {
+		return op.raw(BooleanType, a, b)
+	}
+	return op.raw(BooleanType, Comparable(a, b)...)
+}
+
+// Eq is Compare for equality.
+func Eq(a, b Expr) Expr { return Compare(a, Equal, b) }
+
+// Same is true if a equals b or both are null, and otherwise false.
+func Same(a, b Expr) Expr {
+	switch {
+	case IsNullLiteral(b):
+		return IsNull(a)
+	case IsNullLiteral(a):
+		return IsNull(b)
+	}
+	return opNotDistinct.raw(BooleanType, Comparable(a, b)...)
+}
+
+// Comparable returns xs in a form that SQL compares rightly. If any is
+// approximate, all are taken to 14 significant digits.
+func Comparable(xs ...Expr) []Expr {
+	switch t := CommonType(xs...); {
+	case t.IsApproximate():
+		return each(xs, Significant)
+	case t.IsExact() && t.Storage() != format.Decimal128:
+		return xs
+	}
+	xs, _ = unified(xs...)
+	return xs
+}
+
+// In returns whether x equals any of list, whose nulls are ignored; unknown if x is null.
+func In(x Expr, list ...Expr) Expr {
+	list = slices.DeleteFunc(slices.Clone(list), IsNullLiteral)
+	if len(list) == 0 || IsNullLiteral(x) {
+		return Strict(False, x)
+	}
+	all := append([]Expr{x}, list...)
+	var found Expr
+	if CommonType(all...).IsApproximate() {
+		found = Or(each(list, func(item Expr) Expr { return Eq(x, item) })...)
+	} else {
+		found = opIn.Of(BooleanType, Comparable(all...)...)
+	}
+	if slices.ContainsFunc(list, func(item Expr) bool { return !isPresent(item) }) {
+		return Strict(IsTrue(found), x)
+	}
+	return found
+}
+
+func exactConstants(a, b Expr) (x, y decimal.Decimal, ok bool) {
+	x, okA := ValueOf[decimal.Decimal](a)
+	y, okB := ValueOf[decimal.Decimal](b)
+	return x, y, okA && okB && a.Type().IsExact() && b.Type().IsExact()
+}

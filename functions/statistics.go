@@ -1,0 +1,58 @@
+package functions
+
+import (
+	"math"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/editgo/edit-go/format"
+)
+
+var (
+	opSorted     = &Op{SQL: "list_sort(list_filter({0}, lambda v: v IS NOT NULL))"}
+	opLowMiddle  = &Op{SQL: "list_extract({0}, (len({0}) + 1) // 2)"}
+	opHighMiddle = &Op{SQL: "list_extract({0}, len({0}) // 2 + 1)"}
+	// The centre comes in through a list, since a lambda may not hold a subquery.
+	opDistances = &Op{SQL: "list_transform(list_zip(CAST({0} AS {type}), list_resize([{1}], len({0}), {1})), lambda v: abs(v[1] - v[2]))"}
+	opStddev    = &Op{SQL: "try(list_stddev_samp({0}))"}
+	opFirst     = &Op{SQL: "list_extract({0}, 1)"}
+)
+
+// Mean returns the mean of the values that are not null.
+func (l List) Mean() Expr { return Div(l.Sum(), l.CountPresent()) }
+
+// Median returns the middle of the values that are not null. Engines cut a
+// median of decimals to the same decimals, so it is worked out from the sorted list.
+func (l List) Median() Expr { return median(l.numbers()) }
+
+// MedianDeviation returns the median distance of the values from their median.
+func (l List) MedianDeviation() Expr {
+	values := l.numbers()
+	centre := median(values)
+	t := Sub(NullOf(values.Type().Plain()), centre).Type()
+	return median(opDistances.Of(listOf(t), values, Cast(centre, t)))
+}
+
+// StandardDeviation returns the sample standard deviation of the values that are not null.
+func (l List) StandardDeviation() Expr {
+	values := l.numbers()
+	t := values.Type().Plain()
+	if t.IsExact() {
+		// Distances from the least value are exact, where large values as floats would cancel.
+		least := opFirst.Of(t, opSorted.Of(values.Type(), values))
+		t = Sub(NullOf(t), least).Type()
+		values = opDistances.Of(listOf(t), values, Cast(least, t))
+	}
+	return opStddev.Of(format.Approximate(format.Number, min(format.Above(2*t.Bound()), math.MaxFloat64)), values)
+}
+
+func (l List) numbers() Expr {
+	t := numeric(NullOf(l.Type().Plain())).Type()
+	return l.array(func(x Expr) Expr { return Cast(x, t) }, false)
+}
+
+func median(values Expr) Expr {
+	sorted, t := opSorted.Of(values.Type(), values), values.Type().Plain()
+	half := Constant(format.Number, decimal.New(5, -1))
+	return Mul(Add(opLowMiddle.Of(t, sorted), opHighMiddle.Of(t, sorted)), half)
+}

@@ -1,0 +1,143 @@
+// Package compile analyses definition files, with no data and without cgo. It
+// knows each file by its extension and hands it to its front end.
+package compile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/program/script"
+)
+
+// MaxSourceSize is the most bytes that one definition file may have.
+const MaxSourceSize = 64 << 20
+
+// ErrNoProgram is the error for definitions that have no mistake, but do not
+// say which one program to run.
+var ErrNoProgram = errors.New("no program to run")
+
+// A File is a definition file. It is read, like everything that it refers to, only through FS.
+type File struct {
+	// Name is what diagnostics call it. Its extension gives its language.
+	Name string
+	FS   fs.FS
+	Path string
+}
+
+// Options are what a host adds to the definitions.
+type Options struct {
+	// Program chooses among several programs.
+	Program   string
+	Functions []*fn.Function
+}
+
+// A frontEnd returns the programs in the sources of one language.
+type frontEnd func(sources []*program.Source, host []*fn.Function, reporter *program.Reporter) []*program.Program
+
+var frontEnds = map[string]frontEnd{".edit": script.Compile}
+
+// Files analyses every definition in files. It returns the chosen program, and
+// its plan over the declared formats. Mistakes come back as program.Diagnostics.
+func Files(files []File, options Options) (*program.Program, *program.Plan, error) {
+	for i, f := range options.Functions {
+		sameName := func(other *fn.Function) bool { return strings.EqualFold(other.Name, f.Name) }
+		if script.IsBuiltIn(f.Name) || slices.ContainsFunc(options.Functions[:i], sameName) {
+			return nil, nil, fmt.Errorf("there is already a function %s", f.Name)
+		}
+	}
+	reporter, sources := new(program.Reporter), map[string][]*program.Source{}
+	for _, file := range files {
+		extension := strings.ToLower(filepath.Ext(file.Name))
+		if frontEnds[extension] == nil {
+			known := strings.Join(slices.Sorted(maps.Keys(frontEnds)), ", ")
+			return nil, nil, fmt.Errorf("%s: the name of a definition file ends in %s", file.Name, known)
+		}
+		source, err := read(file, reporter)
+		if err != nil {
+			return nil, nil, err
+		}
+		sources[extension] = append(sources[extension], source)
+	}
+	if reporter.Failed() {
+		return nil, nil, reporter.Err()
+	}
+
+	var programs []*program.Program
+	for _, extension := range slices.Sorted(maps.Keys(sources)) {
+		programs = append(programs, frontEnds[extension](sources[extension], options.Functions, reporter)...)
+	}
+	plans := make([]*program.Plan, len(programs))
+	for i, p := range programs {
+		plans[i], _ = p.Bind(program.Binding{}, reporter) // the reporter has the mistakes of all
+	}
+	if reporter.Failed() {
+		return nil, nil, reporter.Err()
+	}
+	i, err := choose(programs, options.Program)
+	if err != nil {
+		return nil, nil, err
+	}
+	return programs[i], plans[i], nil
+}
+
+func choose(programs []*program.Program, name string) (int, error) {
+	names := make([]string, len(programs))
+	for i, p := range programs {
+		if names[i] = p.Name; strings.EqualFold(p.Name, name) || name == "" && len(programs) == 1 {
+			return i, nil
+		}
+	}
+	switch {
+	case name != "":
+		return 0, fmt.Errorf("there is no program %q%s", name, program.DidYouMean(name, slices.Values(names)))
+	case len(programs) == 0:
+		return 0, fmt.Errorf("%w: the files define none", ErrNoProgram)
+	}
+	return 0, fmt.Errorf("%w: choose one of %s", ErrNoProgram, strings.Join(names, ", "))
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// read returns the text of a file: UTF-8, or UTF-16 by its byte order mark.
+func read(file File, reporter *program.Reporter) (*program.Source, error) {
+	data, err := readAll(file)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return nil, fmt.Errorf("cannot read %s: %w", file.Name, err)
+	}
+	source := &program.Source{Name: file.Name, Text: lineEnds.Replace(string(data))}
+	if at := strings.IndexRune(source.Text, utf8.RuneError); at >= 0 {
+		reporter.SyntaxErrorf(program.Span{Source: source, Start: at, End: at + 1}, "this is not UTF-8; save the file in that encoding")
+	}
+	return source, nil
+}
+
+func readAll(file File) ([]byte, error) {
+	f, err := file.FS.Open(file.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	var text bytes.Buffer
+	decoded := transform.NewReader(f, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+	if n, err := io.Copy(&text, io.LimitReader(decoded, MaxSourceSize+1)); err != nil || n <= MaxSourceSize {
+		return text.Bytes(), err
+	}
+	return nil, fmt.Errorf("it is over the limit of %d MB", MaxSourceSize>>20)
+}

@@ -1,0 +1,146 @@
+package program
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+)
+
+// Input returns the records of an input, and adds to FormatErrors the checks
+// that hold them to their format. Call it once for each input.
+func (b *Builder) Input(in Input) *Dataset {
+	table := b.binding.Tables[in.Name]
+	if table == nil {
+		table = DeclaredTable(in.Name, in.Format)
+	}
+	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
+	read := func(name, stored string, t format.Type) fn.Expr {
+		if stored == "" {
+			return fn.NullOf(t)
+		}
+		column := NewColumn(name, t)
+		scan.Stored[column] = stored
+		return column
+	}
+	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Keys: in.Format.Keys}
+	d.Row = read("record", table.Row, fn.CountType(table.Size.Most))
+	if table.Row != "" {
+		d.Order = Ascending(d.Row)
+	}
+
+	c := b.newConformity(d)
+	for i, stored := range table.Fields {
+		field := NewField(stored.Name, read(stored.Name, stored.Column, stored.Type))
+		if field.Carried = i >= len(in.Format.Fields); !field.Carried {
+			field.Field = in.Format.Fields[i]
+			c.field(&field, stored, slices.Contains(d.Keys, i),
+				read(stored.Name+"_mistyped", stored.Mistyped, fn.StringType),
+				read(stored.Name+"_overlong", stored.Overlong, fn.StringType))
+		}
+		d.Fields = append(d.Fields, field)
+	}
+	malformed := read("malformed", table.Malformed, fn.StringType)
+	c.add(c.layout, "the record has too few or too many cells", fn.IsNull(malformed), fn.Labelled{Label: "record", Value: malformed})
+
+	records := &Frame{d.Rel}
+	if table.UniqueKeys {
+		d.Unique = d.Values(d.Keys)
+	} else if len(d.Keys) > 0 {
+		c.add(c.duplicate, "another record has the same keys", fn.IsNull(sharedKeys(d, records)))
+	}
+	inspection, keys := b.Inspect(records, d.Row), d.KeyText(d.Keys)
+	for _, check := range c.checks {
+		check.Keys = keys
+		inspection.Check(check)
+	}
+	inspection.Close()
+	return d
+}
+
+// conformity gathers the checks of one dataset against its format.
+type conformity struct {
+	log     *Log
+	dataset *Dataset
+	checks  []Check
+
+	mistyped, length, mandatory, duplicate, layout *Rule
+}
+
+func (b *Builder) newConformity(d *Dataset) *conformity {
+	rule := func(name string) *Rule { return b.FormatRule(d.Name, name) }
+	return &conformity{b.FormatErrors, d, nil, rule("type"), rule("length"), rule("mandatory"), rule("duplicate"), rule("layout")}
+}
+
+func (c *conformity) add(rule *Rule, message string, condition fn.Expr, cell ...fn.Labelled) {
+	if condition == fn.True {
+		return
+	}
+	check := Check{Rule: rule, Log: c.log, Message: message, Condition: condition, Values: fn.Listing(cell...)}
+	if len(cell) > 0 && rule != c.layout {
+		check.Fields = []string{cell[0].Label}
+	}
+	c.checks = append(c.checks, check)
+}
+
+// field checks one field, and makes null what rules must not see.
+func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, overlong fn.Expr) {
+	cell := func(text fn.Expr) fn.Labelled { return fn.Labelled{Label: f.Name, Value: text} }
+	c.add(c.mistyped, fmt.Sprintf("%s is not %s", f.Name, f.Kind.Noun()), fn.IsNull(mistyped), cell(mistyped))
+
+	if f.Kind.Numeric() {
+		// The loader has done this for text, but a table may hold wider numbers than its format.
+		value, fits := fn.Fit(f.Value, f.Field)
+		if fits = fn.And(fits, fn.Same(value, f.Value)); !holds(f.Field, f.Value.Type()) {
+			overlong = c.dataset.Let(f.Name+"_overlong", fn.If(fn.IsTrue(fits), overlong, fn.FullText(f.Value)))
+			f.Value = c.dataset.Let(f.Name, fn.If(fits, value, fn.Null))
+		}
+		c.add(c.length, TooLong(f.Field), fn.IsNull(overlong), cell(overlong))
+	} else if f.Length > 0 && stored.Longest > f.Length {
+		_, fits := fn.Fit(f.Value, f.Field)
+		c.add(c.length, TooLong(f.Field), fn.Not(fn.IsTrue(fn.Not(fits))), cell(f.Value))
+	}
+	f.Unread = c.dataset.Let(f.Name+"_unread", fn.Coalesce(mistyped, overlong))
+
+	if (f.Mandatory || key) && !stored.Complete {
+		c.add(c.mandatory, f.Name+" is empty", fn.Or(fn.IsNotNull(f.Value), fn.IsNotNull(f.Unread)), cell(fn.Null))
+	}
+}
+
+// holds reports whether every number of type t fits the field.
+func holds(f format.Field, t format.Type) bool {
+	if f.Length == 0 {
+		return f.Kind == format.Number || t.Scale() == 0
+	}
+	return t.IsApproximate() || t.Scale() <= f.Decimals && t.Bound() <= f.DeclaredType().Bound()
+}
+
+// TooLong returns the message for a value that does not fit a field's length.
+func TooLong(f format.Field) string {
+	switch {
+	case f.Kind == format.String:
+		return fmt.Sprintf("%s has more than %d characters", f.Name, f.Length)
+	case f.Length == 0:
+		return fmt.Sprintf("%s has more than %d digits", f.Name, format.MaxDigits)
+	case f.Kind == format.Integer:
+		return fmt.Sprintf("%s has more than %d digits", f.Name, f.Length)
+	}
+	return fmt.Sprintf("%s has more than %d digits before the mark or %d after it", f.Name, f.Length-f.Decimals, f.Decimals)
+}
+
+// sharedKeys returns, in the frame of d's records, a value that is null unless
+// another record has the same keys. Keys that could not be read differ by their text.
+func sharedKeys(d *Dataset, records *Frame) fn.Expr {
+	keys := d.Values(d.Keys)
+	for _, key := range d.Keys {
+		if unread := d.Fields[key].Unread; !fn.IsNullLiteral(unread) {
+			keys = append(keys, unread)
+		}
+	}
+	groups := NewAggregate(d.Rel, DefineAll(keys)...)
+	count := groups.Reduce("records", fn.CountWhere(fn.True, d.Rel.Size().Most))
+	shared := NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1)))
+	records.Rel = NewJoin(Lookup, records.Rel, shared, SameKeys(keys, Columns(groups.Keys)))
+	return count
+}

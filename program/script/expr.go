@@ -1,0 +1,243 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/program/scan"
+)
+
+// A scope is what the names in an expression stand for. What it leaves nil is a mistake there.
+type scope struct {
+	frame *program.Frame
+	// variables are the parameters of the program, or of the function being called.
+	variables *namespace[fn.Expr]
+	// dataset has the fields that can be named, and field gives the value of the one at a position.
+	dataset *program.Dataset
+	field   func(name token, i int) fn.Expr
+	// cell gives the value or list that e names, and exists whether its record is there.
+	cell, exists func(e *cellExpr) fn.Expr
+	child        func(e *childExpr) fn.Expr
+	// listArgument lowers an argument that may be a list.
+	listArgument func(arg expr) fn.Expr
+	// aggregate lowers a list function of one argument that stands inside another.
+	aggregate func(e *callExpr) fn.Expr
+	// lookup returns a dataset that the step may look things up in, or nil.
+	lookup func(name token) *program.Dataset
+}
+
+// constantScope is for expressions that have the same value everywhere.
+func (l *lowering) constantScope() *scope {
+	return &scope{frame: &program.Frame{Rel: program.OneRow()}, variables: &l.parameters}
+}
+
+// value lowers an expression that must give a single value.
+func (l *lowering) value(e expr, s *scope) fn.Expr {
+	x := l.expr(e, s)
+	if x.Type().List {
+		l.Errorf(e.span(), "%s is a list; use it in a function such as sum or count", e.span().Text())
+		return fn.Null
+	}
+	return x
+}
+
+// expect returns x, the value of e, if it suits a kind that user needs. Any number suits a number.
+func (l *lowering) expect(e expr, x fn.Expr, kind format.Kind, user string) fn.Expr {
+	if _, ok := format.CommonKind(kind, x.Type().Kind); !ok {
+		l.Errorf(e.span(), "%s needs %s, not %s", user, noun(kind), noun(x.Type().Kind))
+		return fn.Null
+	}
+	return x
+}
+
+func noun(kind format.Kind) string {
+	if kind.Numeric() {
+		kind = format.Number
+	}
+	return kind.Noun()
+}
+
+// expr lowers an expression, which may be a list.
+func (l *lowering) expr(e expr, s *scope) fn.Expr {
+	switch e := e.(type) {
+	case *literalExpr:
+		return l.literal(e.token)
+	case *bracketExpr:
+		return l.expr(e.inner, s)
+	case *nameExpr:
+		return l.name(e.name, s)
+	case *cellExpr:
+		if s.cell != nil {
+			return s.cell(e)
+		}
+		l.Errorf(e.span(), "a field takes an index only in a VERTICAL rule")
+	case *childExpr:
+		if s.child != nil {
+			return s.child(e)
+		}
+		l.Errorf(e.span(), "only a HIERARCHICAL rule has children")
+	case *callExpr:
+		return l.call(e, s)
+	case *unaryExpr:
+		return l.unary(e, s)
+	case *chainExpr:
+		return l.chain(e, s)
+	}
+	return fn.Null
+}
+
+func (l *lowering) literal(t token) fn.Expr {
+	switch {
+	case t.Kind == scan.String:
+		return fn.Str(t.Text)
+	case t.Is("NULL"):
+		return fn.Null
+	case t.Kind == scan.Word:
+		return fn.Bool(t.Is("TRUE"))
+	}
+	value, err := format.Parse(format.Number, t.Text)
+	if err != nil {
+		l.Errorf(t.Span, "this number has more than %d digits, or is out of range", format.MaxDigits)
+		return fn.Null
+	}
+	if strings.ContainsAny(t.Text, ".eE") {
+		return fn.Constant(format.Number, value)
+	}
+	return fn.Constant(format.Integer, value)
+}
+
+func (l *lowering) name(name token, s *scope) fn.Expr {
+	variable, isVariable := s.variables.get(name.Text)
+	field, candidates := -1, s.variables.names()
+	if s.dataset != nil {
+		field = s.dataset.Index(name.Text)
+	}
+	switch {
+	case field >= 0 && isVariable:
+		l.Errorf(name.Span, "%s is both a field and a parameter; rename one", name.Text)
+	case field >= 0:
+		l.spell(name, s.dataset.Fields[field].Name)
+		return s.field(name, field)
+	case isVariable:
+		l.spell(name, s.variables.spelling(name.Text))
+		return variable
+	case s.dataset != nil:
+		candidates = slices.Values(slices.AppendSeq(slices.Collect(candidates), s.dataset.Names()))
+		l.Errorf(name.Span, "%s has no field %q%s", s.dataset.Name, name.Text, program.DidYouMean(name.Text, candidates))
+	default:
+		l.Errorf(name.Span, "unknown parameter %q%s", name.Text, program.DidYouMean(name.Text, candidates))
+	}
+	return fn.Null
+}
+
+func (l *lowering) operand(e expr, s *scope, kind format.Kind, operator token) fn.Expr {
+	return l.expect(e, l.value(e, s), kind, strings.ToUpper(operator.Text))
+}
+
+func (l *lowering) unary(e *unaryExpr, s *scope) fn.Expr {
+	if e.operator.Is("NOT") {
+		return fn.Not(l.operand(e.operand, s, format.Boolean, e.operator))
+	}
+	x := l.operand(e.operand, s, format.Number, e.operator)
+	if e.operator.Is("-") {
+		return fn.Neg(x)
+	}
+	return x
+}
+
+var arithmetic = map[string]func(a, b fn.Expr) fn.Expr{"+": fn.Add, "-": fn.Sub, "*": fn.Mul, "/": fn.Div}
+
+func (l *lowering) chain(e *chainExpr, s *scope) fn.Expr {
+	first := e.operators[0]
+	if slices.ContainsFunc(comparisons, first.Is) {
+		a, b := l.value(e.operands[0], s), l.value(e.operands[1], s)
+		if !l.comparable(e.span(), a, b) {
+			return fn.NullOf(fn.BooleanType)
+		}
+		return fn.Compare(a, fn.Relation(first.Text), b)
+	}
+
+	kind := format.Boolean
+	if arithmetic[first.Text] != nil {
+		kind = format.Number
+	}
+	xs := make([]fn.Expr, len(e.operands))
+	for i, operand := range e.operands {
+		xs[i] = l.operand(operand, s, kind, e.operators[max(i-1, 0)])
+	}
+	switch {
+	case first.Is("AND"):
+		return fn.And(xs...)
+	case first.Is("OR"):
+		return fn.Or(xs...)
+	case first.Is("->"): // a -> (b -> c) is NOT a OR NOT b OR c
+		for i := range e.operators {
+			xs[i] = fn.Not(xs[i])
+		}
+		return fn.Or(xs...)
+	}
+	result := xs[0]
+	for i, operator := range e.operators {
+		result = arithmetic[operator.Text](result, xs[i+1])
+	}
+	return result
+}
+
+// comparable reports whether a can be compared with b.
+func (l *lowering) comparable(at program.Span, a, b fn.Expr) bool {
+	_, ok := format.CommonKind(a.Type().Kind, b.Type().Kind)
+	if !ok {
+		l.Errorf(at, "%s cannot be compared with %s", noun(a.Type().Kind), noun(b.Type().Kind))
+	}
+	return ok
+}
+
+// spell records the declared name that a reference stands for.
+func (l *lowering) spell(name token, declared string) {
+	if name.Text != declared {
+		if l.spellings == nil {
+			l.spellings = map[program.Span]string{}
+		}
+		l.spellings[name.Span] = declared
+	}
+}
+
+// label returns the name under which a finding shows the value of e: its text,
+// with names as they were declared.
+func (l *lowering) label(e expr) string {
+	if name, ok := e.(*nameExpr); ok {
+		if declared, respelt := l.spellings[name.span()]; respelt {
+			return declared
+		}
+		return name.name.Text
+	}
+	return oneLine(e.span(), l.spellings)
+}
+
+// oneLine returns the text of a span without comments and line breaks, and with some names respelt.
+func oneLine(span program.Span, spellings map[program.Span]string) string {
+	var b strings.Builder
+	text, end := span.Text(), 0
+	for _, t := range syntax.Tokens(&program.Source{Text: text}, new(program.Reporter)) {
+		if gap := text[end:t.Span.Start]; strings.Trim(gap, " ") == "" {
+			b.WriteString(gap)
+		} else {
+			b.WriteByte(' ')
+		}
+		end = t.Span.End
+		declared, respelt := spellings[program.Span{Source: span.Source, Start: span.Start + t.Span.Start, End: span.Start + end}]
+		switch {
+		case !respelt:
+			b.WriteString(t.Span.Text())
+		case t.Kind == scan.QuotedName:
+			fmt.Fprintf(&b, "`%s`", declared)
+		default:
+			b.WriteString(declared)
+		}
+	}
+	return b.String()
+}

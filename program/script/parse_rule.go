@@ -1,0 +1,121 @@
+package script
+
+import "github.com/editgo/edit-go/program/scan"
+
+// validation = "{" input {lookup} [error] "RULES" "{" {rule} "}" "}" .
+func (p *parser) validation(name token) *validation {
+	v := &validation{}
+	p.clauses(name, nil,
+		required(simple(p, "INPUT", &v.input, p.datasetName)),
+		listed(p, "LOOKUP", &v.lookups, p.datasetName),
+		simple(p, "ERROR", &v.errors, p.optionalDataset),
+		clause{keyword: "RULES", required: true, parse: func() {
+			// No other rule depends on a broken one, so analysis can go on without it.
+			lost := p.lost
+			p.block(func() {
+				before := p.lost
+				if r := p.rule(); p.lost == before {
+					v.rules = append(v.rules, r)
+				}
+			})
+			p.lost = lost
+		}})
+	return v
+}
+
+// rule = ("RECORD" | "DATASET") name body | ("VERTICAL" | "HIERARCHICAL") name "{" "EXPRESSION" body "}" .
+func (p *parser) rule() *ruleDecl {
+	r := &ruleDecl{kind: p.Expect("RECORD", "DATASET", "VERTICAL", "HIERARCHICAL")}
+	r.name = p.Name("the name of the rule")
+	expression := func(own clause) {
+		p.clauses(r.name, nil, clause{keyword: "EXPRESSION", required: true, parse: func() {
+			p.body(r, required(listed(p, "KEYS", &r.keys, p.fieldName)), required(own))
+		}})
+	}
+	switch r.kind {
+	case "VERTICAL":
+		expression(listed(p, "TRKEYS", &r.transposed, p.fieldName))
+	case "HIERARCHICAL":
+		expression(simple(p, "CHILDREN", &r.children, p.children))
+	default:
+		p.body(r)
+	}
+	return r
+}
+
+// body = "{" ({assignment} | "CONDITION" expr ";" [message] ["THEN" assignments] ["ELSE" assignments]) "}" .
+func (p *parser) body(r *ruleDecl, own ...clause) {
+	var plain []assignment
+	branch := func(keyword string, to *[]assignment) clause {
+		return clause{keyword: keyword, parse: func() {
+			r.branches = true
+			p.block(func() { *to = append(*to, p.assignment()) })
+		}}
+	}
+	lost := p.lost
+	p.clauses(r.name, func() bool {
+		ok := p.Peek(1).Is(":=") || p.Peek(1).Is("[") || p.Peek(1).Is(".") || p.Peek(1).Is("=")
+		if ok {
+			plain = append(plain, p.assignment())
+		}
+		return ok
+	}, append(own,
+		simple(p, "CONDITION", &r.condition, p.expr),
+		simple(p, "ERRMSG", &r.message, p.message),
+		branch("THEN", &r.then), branch("ELSE", &r.otherwise))...)
+
+	switch {
+	case p.lost > lost:
+	case r.condition != nil && plain != nil:
+		p.Errorf(plain[0].target.span(), "in a rule with a CONDITION, assignments go in THEN or ELSE")
+	case r.condition == nil && (plain == nil || r.branches || r.message != nil):
+		p.Errorf(r.name.Span, "%s has no CONDITION", r.name.Text)
+	case r.condition == nil:
+		r.then = plain
+	}
+}
+
+// assignment = primary ":=" expr ";" .
+func (p *parser) assignment() assignment {
+	target := p.reference(p.fieldName())
+	p.Expect(":=")
+	a := assignment{target, p.expr()}
+	p.Expect(";")
+	return a
+}
+
+// message = string ["SEVERITY" string] ["(" [expr {"," expr}] ")"] .
+func (p *parser) message() *messageDecl {
+	m := &messageDecl{text: p.text()}
+	if p.Accept("SEVERITY") {
+		if p.Peek(0).Kind == scan.Word {
+			m.severity = new(p.Next())
+		} else {
+			m.severity = new(p.Take(scan.String, `"Error", "Warning" or "Info"`))
+		}
+	}
+	if p.Accept("(") {
+		m.values = p.arguments()
+	}
+	return m
+}
+
+// children = name ["IN" tree] .
+func (p *parser) children() *childrenDecl {
+	c := &childrenDecl{name: p.Name("the name of a dataset or a key")}
+	if p.Accept("IN") {
+		c.tree = p.tree()
+	}
+	return c
+}
+
+// tree = name "(" name "," name ")" .
+func (p *parser) tree() *treeDecl {
+	t := &treeDecl{dataset: p.datasetName()}
+	p.Expect("(")
+	t.code = p.fieldName()
+	p.Expect(",")
+	t.parent = p.fieldName()
+	p.Expect(")")
+	return t
+}

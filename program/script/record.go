@@ -1,0 +1,95 @@
+package script
+
+import (
+	"slices"
+
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+)
+
+const recordSignature = "RECORD"
+
+func (v *validator) record(r *rule) {
+	v.eachRecord(r, v.join(r, recordSignature, func() *pass {
+		d := v.input()
+		return v.recordPass(d, d.Keys)
+	}), fn.True)
+}
+
+// recordPass returns a pass over the records of d, whose findings show the given keys.
+func (v *validator) recordPass(d *program.Dataset, keys []int) *pass {
+	// Findings share one text for as long as no key is assigned.
+	var shown []fn.Expr
+	var text fn.Expr
+	return &pass{
+		scope: v.newScope(d, &d.Frame), inspection: v.Inspect(&d.Frame, d.Row), examined: d.Rel,
+		keys: func() fn.Expr {
+			if values := d.Values(keys); text == nil || !slices.Equal(values, shown) {
+				shown, text = values, d.KeyText(keys)
+			}
+			return text
+		},
+	}
+}
+
+// eachRecord lowers the body of a rule for the records of a pass where active is true.
+func (v *validator) eachRecord(r *rule, p *pass, active fn.Expr) {
+	then, otherwise := v.check(r, p, active)
+	for _, a := range r.then {
+		v.assignField(r, p, a, then)
+	}
+	for _, a := range r.otherwise {
+		v.assignField(r, p, a, otherwise)
+	}
+}
+
+func (v *validator) assignField(r *rule, p *pass, a assignment, where fn.Expr) {
+	d, i := p.scope.dataset, -1
+	if target, ok := a.target.(*nameExpr); ok {
+		i = v.field(d, target.name)
+	} else {
+		v.Errorf(a.target.span(), "only a field of the record itself can be assigned here")
+	}
+	if i < 0 {
+		v.value(a.value, p.scope)
+		return
+	}
+	value, changed := v.assigned(r, p.scope, a, d.Fields[i], where, p.inspection, p.keys())
+	set(d, i, changed, value)
+	p.wrote = true
+	v.write(v.decl.input, d)
+}
+
+// assigned returns the value that an assignment gives a cell, and where that
+// changes it. It adds the change, and a finding where the value does not fit.
+func (v *validator) assigned(r *rule, s *scope, a assignment, cell program.Field, where fn.Expr,
+	in *program.Inspection, keys fn.Expr,
+) (value, changed fn.Expr) {
+	x := v.expect(a.value, v.value(a.value, s), cell.Kind, cell.Name)
+	x = s.frame.Let(cell.Name+"_computed", fn.If(where, x, fn.Null))
+	value, fits := fn.Fit(x, cell.Field)
+	value = fn.Settle(value, v.Observer(s.frame))
+	if value != x {
+		value = s.frame.Let(cell.Name+"_rounded", value)
+	}
+	fits = fn.Not(fn.IsTrue(fn.Not(fits)))
+	changed = fn.And(where, fits, fn.Not(fn.Same(value, cell.Value)))
+
+	in.Check(program.Check{
+		Rule: r.overflow, Log: v.FormatErrors, Condition: fits, Fields: []string{cell.Name}, Keys: keys,
+		Message: r.plan.Name + " assigns a value that does not fit: " + program.TooLong(cell.Field),
+		Values:  fn.Listing(fn.Labelled{Label: cell.Name, Value: x}),
+	})
+	changed = s.frame.Let(cell.Name+"_changed", changed)
+	in.Change(program.Change{Rule: r.plan, Field: cell.Name, Changed: changed, Keys: keys, Old: cell.Text(), New: fn.FullText(value)})
+	return value, changed
+}
+
+// set gives field i of d a value where changed is true.
+func set(d *program.Dataset, i int, changed, value fn.Expr) {
+	f := &d.Fields[i]
+	f.Value = d.Let(f.Name, fn.If(changed, value, f.Value))
+	if !fn.IsNullLiteral(f.Unread) {
+		f.Unread = d.Let(f.Name+"_unread", fn.If(changed, fn.Null, f.Unread))
+	}
+}

@@ -1,0 +1,48 @@
+package program
+
+import (
+	"math"
+
+	"github.com/editgo/edit-go/format"
+)
+
+// A Table is an input as an engine holds it, with what is known of its
+// contents. Checks that those facts already settle are left out of the plan.
+type Table struct {
+	Name string
+	// From is the SQL that reads the table. If it is empty, Name is.
+	From string
+	Size Size
+	// Fields has the format's fields in order, then the carried columns.
+	Fields []StoredField
+	// Row names the column of record positions, if there is one.
+	Row string
+	// Malformed names the column, if any, that has the text of each record with too few or too many cells.
+	Malformed string
+	// UniqueKeys is set if no two records are known to share the format's keys.
+	UniqueKeys bool
+}
+
+// A StoredField is one field of a Table.
+type StoredField struct {
+	Name string
+	// Column names the column of values.
+	Column string
+	Type   format.Type
+	// Mistyped and Overlong name the columns, if any, that have the text of
+	// cells that are not of the field's type, and of numbers with too many digits.
+	Mistyped, Overlong string
+	// Complete is set if no cell is empty.
+	Complete bool
+	// Longest bounds the characters of a string.
+	Longest int
+}
+
+// DeclaredTable returns the table that a format describes when there is no data.
+func DeclaredTable(name string, f *format.Format) *Table {
+	t := &Table{Name: name, Size: Size{Most: MaxRows}}
+	for _, field := range f.Fields {
+		t.Fields = append(t.Fields, StoredField{Name: field.Name, Column: field.Name, Type: field.DeclaredType(), Longest: math.MaxInt})
+	}
+	return t
+}

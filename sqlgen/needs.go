@@ -1,0 +1,178 @@
+package sqlgen
+
+import (
+	"maps"
+	"slices"
+
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+)
+
+// A columnSet is the columns that are needed of a relation, each with its place
+// in the order in which they were first needed.
+type columnSet struct {
+	places map[*program.Column]int
+	added  int
+}
+
+func needs(xs ...fn.Expr) *columnSet {
+	s := &columnSet{places: map[*program.Column]int{}}
+	s.use(xs...)
+	return s
+}
+
+func (s *columnSet) has(c *program.Column) bool {
+	_, ok := s.places[c]
+	return ok
+}
+
+func (s *columnSet) add(c *program.Column) {
+	if !s.has(c) {
+		s.places[c] = s.added
+		s.added++
+	}
+}
+
+// take removes c, and reports whether it was there.
+func (s *columnSet) take(c *program.Column) bool {
+	had := s.has(c)
+	delete(s.places, c)
+	return had
+}
+
+// use adds the columns that xs refer to.
+func (s *columnSet) use(xs ...fn.Expr) {
+	walk(xs, func(x fn.Expr) {
+		if c, ok := x.(*program.Column); ok {
+			s.add(c)
+		}
+	})
+}
+
+func (s *columnSet) list() []*program.Column {
+	return slices.SortedFunc(maps.Keys(s.places), func(a, b *program.Column) int { return s.places[a] - s.places[b] })
+}
+
+func (s *columnSet) exprs() []fn.Expr {
+	var xs []fn.Expr
+	for _, c := range s.list() {
+		xs = append(xs, c)
+	}
+	return xs
+}
+
+// wanted returns the definitions of the columns in s.
+func (s *columnSet) wanted(defs []program.Def) []program.Def {
+	return slices.DeleteFunc(slices.Clone(defs), func(d program.Def) bool { return !s.has(d.Column) })
+}
+
+// walk visits xs and their operands, each call once. It does not enter the relation of a subquery.
+func walk(xs []fn.Expr, visit func(fn.Expr)) {
+	var seen map[fn.Expr]bool
+	var descend func(x fn.Expr)
+	descend = func(x fn.Expr) {
+		var operands []fn.Expr
+		switch x := x.(type) {
+		case *fn.Call:
+			operands = x.Args
+		case *program.Subquery:
+			if x.Needle != nil {
+				operands = []fn.Expr{x.Needle}
+			}
+		default:
+			visit(x)
+			return
+		}
+		if seen[x] {
+			return
+		}
+		if seen == nil {
+			seen = map[fn.Expr]bool{}
+		}
+		seen[x] = true
+		visit(x)
+		for _, operand := range operands {
+			descend(operand)
+		}
+	}
+	for _, x := range xs {
+		descend(x)
+	}
+}
+
+func defExprs(defs ...[]program.Def) []fn.Expr {
+	var xs []fn.Expr
+	for _, def := range slices.Concat(defs...) {
+		xs = append(xs, def.Expr)
+	}
+	return xs
+}
+
+func sortExprs(keys []program.SortKey) []fn.Expr {
+	xs := make([]fn.Expr, len(keys))
+	for i, key := range keys {
+		xs[i] = key.Expr
+	}
+	return xs
+}
+
+func queryExprs(q program.Query) []fn.Expr { return append(defExprs(q.Defs), sortExprs(q.Order)...) }
+
+// parts returns the inputs of a node and the expressions that it computes over them.
+func parts(rel program.Rel) (inputs []program.Rel, xs []fn.Expr) {
+	switch n := rel.(type) {
+	case *program.Filter:
+		return []program.Rel{n.Input}, []fn.Expr{n.Test}
+	case *program.Extend:
+		return []program.Rel{n.Input}, defExprs(n.Defs)
+	case *program.Project:
+		return []program.Rel{n.Input}, defExprs(n.Defs)
+	case *program.Aggregate:
+		return []program.Rel{n.Input}, defExprs(n.Keys, n.Defs)
+	case *program.Window:
+		return []program.Rel{n.Input}, slices.Concat([]fn.Expr{n.Def.Expr}, n.Partition, sortExprs(n.Order))
+	case *program.Expand:
+		return []program.Rel{n.Input}, n.Values
+	case *program.Join:
+		return []program.Rel{n.Left, n.Right}, []fn.Expr{n.On}
+	case *program.Union:
+		return slices.Clip(n.Inputs), slices.Concat(n.Rows...)
+	}
+	return nil, nil
+}
+
+// visible calls visit for every column that rel has.
+func visible(rel program.Rel, visit func(*program.Column)) {
+	var own []*program.Column
+	var defs []program.Def
+	passes := true
+	switch n := rel.(type) {
+	case *program.Scan:
+		own = slices.Collect(maps.Keys(n.Stored))
+	case *program.Values:
+		own = n.Columns
+	case *program.Union:
+		own, passes = n.Columns, false
+	case *program.Project:
+		defs, passes = n.Defs, false
+	case *program.Aggregate:
+		defs, passes = slices.Concat(n.Keys, n.Defs), false
+	case *program.Extend:
+		defs = n.Defs
+	case *program.Window:
+		defs = []program.Def{n.Def}
+	case *program.Expand:
+		own = []*program.Column{n.Column}
+	}
+	for _, c := range own {
+		visit(c)
+	}
+	for _, def := range defs {
+		visit(def.Column)
+	}
+	if inputs, _ := parts(rel); passes {
+		for _, input := range inputs {
+			visible(input, visit)
+		}
+	}
+}

@@ -1,0 +1,213 @@
+package sqlgen
+
+import (
+	"slices"
+
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+)
+
+// Engines plan a statement in more than linear time, so a plan is cut where a
+// statement would pass either limit.
+const (
+	maxDepth  = 300  // nodes in a chain, with four for any node but an Extend
+	maxWeight = 8000 // nodes and expressions in all
+)
+
+// worthDropping is the size from which a table is dropped as soon as it is done with.
+const worthDropping = 100_000
+
+// stages cuts a plan into statements. A relation is stored in a table if
+// several others read it, or if a statement would be too large without that.
+type stages struct {
+	*Generator
+	nodes map[program.Rel]*node
+	order []program.Rel // inputs first
+}
+
+type node struct {
+	inputs        []program.Rel // those of its subqueries too
+	readers       int
+	weight, depth int
+	stored        bool
+	// pending is the table to make, once it is known to be read.
+	pending *table
+}
+
+func (g *Generator) cut(q program.Query, kept []program.Query) *stages {
+	st := &stages{Generator: g, nodes: map[program.Rel]*node{}}
+	for _, root := range append([]program.Query{q}, kept...) {
+		subqueries, _ := survey(queryExprs(root))
+		for _, rel := range append(subqueries, root.Rel) {
+			st.visit(rel)
+		}
+	}
+	for _, k := range kept {
+		st.nodes[k.Rel].stored = !isCheap(k.Rel)
+	}
+	for _, rel := range st.order {
+		st.weigh(rel)
+	}
+	return st
+}
+
+// survey returns the relations that xs read, and the size of xs.
+func survey(xs []fn.Expr) (subqueries []program.Rel, weight int) {
+	walk(xs, func(x fn.Expr) {
+		weight++
+		if s, ok := x.(*program.Subquery); ok {
+			subqueries = append(subqueries, s.Rel)
+		}
+	})
+	return subqueries, weight
+}
+
+func (st *stages) visit(rel program.Rel) {
+	if n := st.nodes[rel]; n != nil {
+		n.readers++
+		return
+	}
+	inputs, xs := parts(rel)
+	subqueries, weight := survey(xs)
+	n := &node{inputs: append(inputs, subqueries...), readers: 1, weight: weight + 1}
+	st.nodes[rel] = n
+	for _, input := range n.inputs {
+		st.visit(input)
+	}
+	st.order = append(st.order, rel)
+}
+
+// isCheap reports whether rel is read as quickly as a table that holds it.
+func isCheap(rel program.Rel) bool {
+	switch rel.(type) {
+	case *program.Scan, *program.Values:
+		return true
+	}
+	return rel.Size() == program.Size{Exact: true}
+}
+
+func (st *stages) weigh(rel program.Rel) {
+	n := st.nodes[rel]
+	n.stored = n.stored || st.tables[rel] != nil || n.readers > 1 && !isCheap(rel)
+	weight, depth := n.weight, 0
+	for _, input := range n.inputs {
+		if in := st.nodes[input]; !in.stored {
+			weight, depth = weight+in.weight, max(depth, in.depth)
+		}
+	}
+	_, isUnion := rel.(*program.Union)
+	switch {
+	case isUnion && weight > maxWeight:
+		n.stored = true // and filled by several statements
+	case weight > maxWeight || depth > maxDepth:
+		for _, input := range n.inputs {
+			st.nodes[input].stored = !isCheap(input)
+		}
+	default:
+		n.weight, n.depth = weight, depth
+	}
+	if _, isExtend := rel.(*program.Extend); isExtend {
+		n.depth++
+	} else {
+		n.depth += 4
+	}
+}
+
+func (st *stages) isStored(rel program.Rel) bool { return st.nodes[rel].stored }
+
+// tableFor returns the table that will have the needed columns of rel, or "" if rel is not stored.
+func (st *stages) tableFor(rel program.Rel, need *columnSet) string {
+	n, old := st.nodes[rel], st.tables[rel]
+	if !n.stored {
+		return ""
+	}
+	columns := need.list()
+	if old != nil && !slices.ContainsFunc(columns, func(c *program.Column) bool { return !old.columns.has(c) }) {
+		return old.name
+	}
+	if n.pending == nil {
+		n.pending = &table{st.names.unique("_stage"), needs()}
+		if old != nil {
+			n.pending.columns.use(old.columns.exprs()...)
+		}
+	}
+	for _, column := range columns {
+		n.pending.columns.add(column)
+	}
+	return n.pending.name
+}
+
+// store returns the statements that make every pending table. If tidy is set,
+// they also drop the large tables, but for those of the relations in keep.
+func (st *stages) store(keep []program.Rel, tidy bool) []string {
+	needed := map[program.Rel]bool{}
+	for _, rel := range keep {
+		needed[rel] = true
+	}
+	// Readers come first here, so a table's columns are all known when its turn comes.
+	var backwards []string
+	var dropped []program.Rel
+	for _, rel := range slices.Backward(st.order) {
+		t := st.nodes[rel].pending
+		if t == nil {
+			continue
+		}
+		sql, reads := st.fill(rel, t)
+		for _, read := range reads {
+			if tidy && !needed[read] && read.Size().Most >= worthDropping {
+				needed[read], dropped = true, append(dropped, read)
+				sql = append(sql, "DROP TABLE "+st.newest(read).name)
+			}
+		}
+		slices.Reverse(sql)
+		backwards = append(backwards, sql...)
+		st.tables[rel] = t
+	}
+	for _, rel := range dropped {
+		delete(st.tables, rel)
+	}
+	slices.Reverse(backwards)
+	return backwards
+}
+
+func (st *stages) newest(rel program.Rel) *table {
+	if t := st.nodes[rel].pending; t != nil {
+		return t
+	}
+	return st.tables[rel]
+}
+
+// fill returns the statements that make a table of rel, and the stored relations that they read.
+func (st *stages) fill(rel program.Rel, t *table) (sql []string, reads []program.Rel) {
+	create, columns := "CREATE TEMP TABLE "+t.name, t.columns.list()
+	union, ok := rel.(*program.Union)
+	if !ok || len(columns) == 0 {
+		s := &statement{stages: st}
+		from := s.compute(rel, needs(t.columns.exprs()...))
+		items := make([]string, len(columns))
+		for i, column := range columns {
+			items[i] = st.names.column(column)
+		}
+		return []string{create + " AS\n" + s.finish(selectList(items)+"\nFROM "+from)}, s.reads
+	}
+
+	for first, end := 0, 0; first < len(union.Inputs); first = end {
+		for weight := 0; end < len(union.Inputs) && weight < maxWeight/2; end++ {
+			if n := st.nodes[union.Inputs[end]]; !n.stored {
+				weight += n.weight
+			}
+			weight += 50 // each branch is a pipeline to set up
+		}
+		s := &statement{stages: st}
+		sql = append(sql, s.finish(s.branches(union, columns, first, end)))
+		reads = append(reads, s.reads...)
+	}
+	if len(sql) == 1 {
+		return []string{create + " AS\n" + sql[0]}, reads
+	}
+	for i := range sql {
+		sql[i] = "INSERT INTO " + t.name + "\n" + sql[i]
+	}
+	types := join(columns, ", ", func(c *program.Column) string { return st.names.column(c) + " " + st.dialect.Type(c.Type()) })
+	return append([]string{create + " (" + types + ")"}, sql...), reads
+}

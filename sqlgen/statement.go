@@ -1,0 +1,262 @@
+package sqlgen
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+)
+
+// A statement is one SELECT being written, as a chain of named steps. It works
+// from the result towards the tables, so only needed columns are computed.
+type statement struct {
+	*stages
+	steps []string
+	// reads lists the stored relations that it reads.
+	reads []program.Rel
+}
+
+// with adds a step and returns its name.
+func (s *statement) with(label, sql string) string {
+	name := fmt.Sprintf("_%s_%d", label, len(s.steps)+1)
+	s.steps = append(s.steps, name+" AS (\n"+sql+")")
+	return name
+}
+
+func (s *statement) finish(body string) string {
+	if len(s.steps) == 0 {
+		return body
+	}
+	return "WITH " + strings.Join(s.steps, ",\n") + "\n" + body
+}
+
+// selectFrom writes xs over rel. It returns their SQL, and the name to select them from.
+func (s *statement) selectFrom(rel program.Rel, need *columnSet, xs ...fn.Expr) (items []string, from string) {
+	need.use(xs...)
+	from = s.from(rel, need)
+	l := s.newLayers(xs...)
+	for _, x := range xs {
+		items = append(items, l.sql(x))
+	}
+	return items, l.over(from)
+}
+
+func (s *statement) selectOne(rel program.Rel, x fn.Expr) string {
+	items, from := s.selectFrom(rel, needs(), x)
+	return "SELECT " + items[0] + " FROM " + from
+}
+
+// as names each item after the column that it defines.
+func (s *statement) as(items []string, column func(i int) *program.Column) []string {
+	for i, item := range items {
+		if name := s.names.column(column(i)); item != name {
+			items[i] = item + " AS " + name
+		}
+	}
+	return items
+}
+
+func (s *statement) defined(items []string, defs []program.Def) string {
+	return selectList(s.as(items, func(i int) *program.Column { return defs[i].Column }))
+}
+
+// query writes q, with its columns under the names that they were given.
+func (s *statement) query(q program.Query) string {
+	items, from := s.selectFrom(q.Rel, needs(), queryExprs(q)...)
+	values, order := items[:len(q.Defs)], orderBy(q.Order, items[len(q.Defs):], from)
+	for i, def := range q.Defs {
+		values[i] += " AS " + Name(def.Column.Name)
+	}
+	if order != "" {
+		order = "\n" + order
+	}
+	return s.finish(selectList(values) + "\nFROM " + from + order)
+}
+
+// orderBy writes sort keys. A bare column is qualified, or SQL would take it for an output of the same name.
+func orderBy(keys []program.SortKey, items []string, from string) string {
+	var terms []string
+	for i, key := range keys {
+		term := items[i]
+		switch key.Expr.(type) {
+		case *fn.Literal:
+			continue
+		case *program.Column:
+			term = from + "." + term
+		}
+		if key.Descending {
+			terms = append(terms, term+" DESC NULLS LAST")
+		} else {
+			terms = append(terms, term+" ASC NULLS LAST")
+		}
+	}
+	if terms == nil {
+		return ""
+	}
+	return "ORDER BY " + strings.Join(terms, ", ")
+}
+
+// from returns the name of a table or step that has the needed columns of rel. It may change need.
+func (s *statement) from(rel program.Rel, need *columnSet) string {
+	if table := s.tableFor(rel, need); table != "" {
+		s.reads = append(s.reads, rel)
+		return table
+	}
+	return s.compute(rel, need)
+}
+
+func (s *statement) compute(rel program.Rel, need *columnSet) string {
+	switch n := rel.(type) {
+	case *program.Scan:
+		return s.scan(n, need)
+	case *program.Values:
+		return s.values(n)
+	case *program.Extend:
+		return s.extend(n, need)
+	case *program.Filter:
+		items, from := s.selectFrom(n.Input, need, n.Test)
+		return s.with("filtered", "SELECT * FROM "+from+"\nWHERE "+items[0])
+	case *program.Project:
+		defs := need.wanted(n.Defs)
+		items, from := s.selectFrom(n.Input, needs(), defExprs(defs)...)
+		return s.with("selected", s.defined(items, defs)+"\nFROM "+from)
+	case *program.Aggregate:
+		return s.aggregate(n, need)
+	case *program.Window:
+		return s.window(n, need)
+	case *program.Expand:
+		need.take(n.Column)
+		items, from := s.selectFrom(n.Input, need, s.dialect.expand.Of(n.Column.Type(), n.Values...))
+		return s.with("expanded", "SELECT *, "+items[0]+" AS "+s.names.column(n.Column)+"\nFROM "+from)
+	case *program.Join:
+		return s.join(n, need)
+	case *program.Union:
+		return s.with("appended", s.branches(n, need.list(), 0, len(n.Inputs)))
+	}
+	panic(fmt.Sprintf("sqlgen: %T in a plan", rel))
+}
+
+func (s *statement) scan(n *program.Scan, need *columnSet) string {
+	from, columns := n.Table.From, need.list()
+	if from == "" {
+		from = Name(n.Table.Name)
+	}
+	items := make([]string, len(columns))
+	for i, column := range columns {
+		stored, ok := n.Stored[column]
+		if !ok {
+			panic("sqlgen: column " + column.Name + " is used where no node defines it")
+		}
+		items[i] = Name(stored)
+	}
+	return s.with("input", selectList(s.as(items, func(i int) *program.Column { return columns[i] }))+"\nFROM "+from)
+}
+
+func (s *statement) values(n *program.Values) string {
+	l := s.newLayers()
+	if len(n.Rows) == 0 {
+		items := make([]string, len(n.Columns))
+		for i, column := range n.Columns {
+			items[i] = l.sql(fn.NullOf(column.Type())) + " AS " + s.names.column(column)
+		}
+		return s.with("empty", selectList(items)+"\nWHERE FALSE")
+	}
+	rows := join(n.Rows, ",\n  ", func(row []fn.Expr) string { return "(" + join(row, ", ", l.sql) + ")" })
+	return s.with("constants", "SELECT * FROM (VALUES\n  "+rows+") AS v("+join(n.Columns, ", ", s.names.column)+")")
+}
+
+// extend writes a whole chain of Extend nodes at once, so that independent definitions share a SELECT.
+func (s *statement) extend(n *program.Extend, need *columnSet) string {
+	var defs []program.Def
+	var input program.Rel
+	for ok := true; ok; {
+		for _, def := range slices.Backward(n.Defs) {
+			if need.take(def.Column) {
+				defs = append(defs, def)
+				need.use(def.Expr)
+			}
+		}
+		input = n.Input
+		n, ok = input.(*program.Extend)
+		ok = ok && !s.isStored(input)
+	}
+	slices.Reverse(defs)
+	from := s.from(input, need)
+	l := s.newLayers(defExprs(defs)...)
+	for _, def := range defs {
+		l.define(def.Column, l.inline(def.Expr, 0))
+	}
+	return l.over(from)
+}
+
+func (s *statement) aggregate(n *program.Aggregate, need *columnSet) string {
+	defs := slices.Concat(n.Keys, need.wanted(n.Defs))
+	if len(defs) == 0 {
+		return s.with("one", "SELECT 1")
+	}
+	items, from := s.selectFrom(n.Input, needs(), defExprs(defs)...)
+	sql := s.defined(items, defs) + "\nFROM " + from
+	for i := range n.Keys {
+		if i == 0 {
+			sql += "\nGROUP BY 1"
+		} else {
+			sql += ", " + strconv.Itoa(i+1)
+		}
+	}
+	return s.with("grouped", sql)
+}
+
+func (s *statement) window(n *program.Window, need *columnSet) string {
+	if !need.take(n.Def.Column) {
+		return s.from(n.Input, need)
+	}
+	_, xs := parts(n)
+	items, from := s.selectFrom(n.Input, need, xs...)
+	partition, over := items[1:1+len(n.Partition)], orderBy(n.Order, items[1+len(n.Partition):], from)
+	if len(partition) > 0 {
+		over = strings.TrimSpace("PARTITION BY " + strings.Join(partition, ", ") + " " + over)
+	}
+	return s.with("windowed", "SELECT *, "+items[0]+" OVER ("+over+") AS "+s.names.column(n.Def.Column)+"\nFROM "+from)
+}
+
+var joinKeywords = map[program.JoinKind]string{program.Inner: "JOIN", program.Left: "LEFT JOIN", program.Lookup: "LEFT JOIN"}
+
+func (s *statement) join(n *program.Join, need *columnSet) string {
+	right := needs()
+	split := func() {
+		visible(n.Right, func(c *program.Column) {
+			if need.take(c) {
+				right.add(c)
+			}
+		})
+	}
+	if split(); n.Kind == program.Lookup && len(right.places) == 0 {
+		return s.from(n.Left, need)
+	}
+	need.use(n.On)
+	split()
+	leftName, rightName := s.from(n.Left, need), s.from(n.Right, right)
+	on := s.newLayers().sql(n.On) // with no uses counted, nothing is moved to a layer
+	return s.with("joined", fmt.Sprintf("SELECT * FROM %s\n%s %s ON %s", leftName, joinKeywords[n.Kind], rightName, on))
+}
+
+// branches writes some columns of the inputs of a union from first up to end.
+func (s *statement) branches(n *program.Union, columns []*program.Column, first, end int) string {
+	places := make(map[*program.Column]int, len(n.Columns))
+	for i, column := range n.Columns {
+		places[column] = i
+	}
+	var selects []string
+	for i := first; i < end; i++ {
+		xs := make([]fn.Expr, len(columns))
+		for j, column := range columns {
+			xs[j] = n.Rows[i][places[column]]
+		}
+		items, from := s.selectFrom(n.Inputs[i], needs(), xs...)
+		selects = append(selects, selectList(s.as(items, func(j int) *program.Column { return columns[j] }))+"\nFROM "+from)
+	}
+	return strings.Join(selects, "\nUNION ALL\n")
+}
