@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -46,7 +47,7 @@ func (k Kind) Noun() string {
 }
 
 // Text returns a Go value as a cell would hold it. Floats are the decimals
-// that they print as, and nil is empty.
+// that they print as, and nil and NaN are empty.
 func Text(value any) string {
 	switch v := value.(type) {
 	case nil:
@@ -56,9 +57,9 @@ func Text(value any) string {
 	case []byte:
 		return string(v)
 	case float64:
-		return strconv.FormatFloat(v, 'f', -1, 64)
+		return floatText(v, 64)
 	case float32:
-		return strconv.FormatFloat(float64(v), 'f', -1, 32)
+		return floatText(float64(v), 32)
 	case decimal.Decimal:
 		return v.String()
 	case time.Time:
@@ -68,4 +69,11 @@ func Text(value any) string {
 		return v.Format(time.RFC3339Nano)
 	}
 	return fmt.Sprint(value)
+}
+
+func floatText(f float64, bits int) string {
+	if math.IsNaN(f) {
+		return ""
+	}
+	return strconv.FormatFloat(f, 'f', -1, bits)
 }

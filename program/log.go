@@ -68,8 +68,9 @@ func (b *Builder) OutputLog(log *Log) {
 // Findings is a dataset of findings.
 type Findings struct {
 	*Dataset
-	// Code leads to a finding's check, through Plan.Check. It is negative if the outcome is unknown.
-	Code fn.Expr
+	// Brief asks for a code, ROW, KEYS and VALUES. The code leads to the rest,
+	// through Plan.Check, and is negative if the outcome is unknown.
+	Brief Query
 }
 
 // Check returns the check that a finding's code names.
@@ -107,7 +108,7 @@ func (p *Plan) Findings(limit int64, logs ...*Log) Findings {
 		rel = NewFilter(NewWindow(rel, place, []fn.Expr{rank}, order[1:]), fn.Compare(place.Column, fn.LessOrEqual, fn.Int(int(limit))))
 	}
 	outcome := fn.If(fn.Compare(code, fn.Less, fn.Int(0)), fn.Str("unknown"), fn.Str("false"))
-	return Findings{Code: code, Dataset: &Dataset{
+	return Findings{Brief: Query{rel, DefineAll([]fn.Expr{code, row, keys, values}), order}, Dataset: &Dataset{
 		Name: logs[0].Name, Frame: Frame{rel}, Row: fn.NullOf(RowType), Order: order,
 		Fields: []Field{
 			NewField("DATASET", text[0]), NewField("RULE", text[1]), NewField("SEVERITY", text[2]), NewField("MESSAGE", text[3]),

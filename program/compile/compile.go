@@ -30,12 +30,13 @@ const MaxSourceSize = 64 << 20
 // say which one program to run.
 var ErrNoProgram = errors.New("no program to run")
 
-// A File is a definition file. It is read, like everything that it refers to, only through FS.
+// A File is a definition file.
 type File struct {
 	// Name is what diagnostics call it. Its extension gives its language.
 	Name string
-	FS   fs.FS
-	Path string
+	Open func() (io.ReadCloser, error)
+	// Folder is all that its references to other files can reach. It may be nil.
+	Folder fs.FS
 }
 
 // Options are what a host adds to the definitions.
@@ -129,7 +130,7 @@ func read(file File, reporter *program.Reporter) (*program.Source, error) {
 }
 
 func readAll(file File) ([]byte, error) {
-	f, err := file.FS.Open(file.Path)
+	f, err := file.Open()
 	if err != nil {
 		return nil, err
 	}

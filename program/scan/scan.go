@@ -111,7 +111,9 @@ func isWordPart(r rune) bool {
 }
 
 // span returns the length of the run of characters that text starts with.
-func span(text string, in func(rune) bool) int { return len(text) - len(strings.TrimLeftFunc(text, in)) }
+func span(text string, in func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, in))
+}
 
 func lineLength(text string) int {
 	line, _, _ := strings.Cut(text, "\n")

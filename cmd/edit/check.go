@@ -1,0 +1,48 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/editgo/edit-go/edit"
+)
+
+func checkCommand() *cobra.Command {
+	var program programFlag
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Find the mistakes in definitions, with no data",
+		Args:  needsFiles,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			var answer any = map[string]any{"diagnostics": edit.Diagnostics{}}
+			var status error
+			prog, err := program.compile(files)
+			diagnostics, hasMistakes := errors.AsType[edit.Diagnostics](err)
+			switch {
+			case hasMistakes && asJSON:
+				answer, status = map[string]any{"diagnostics": diagnostics}, exitError(exitCannotRun)
+			case err == nil:
+				answer = prog.Summary()
+			case !errors.Is(err, edit.ErrNoProgram):
+				return err
+			}
+			if !asJSON {
+				_, err := fmt.Fprintln(cmd.OutOrStdout(), "No mistakes found.")
+				return err
+			}
+			encoder := json.NewEncoder(cmd.OutOrStdout())
+			encoder.SetIndent("", "  ")
+			if err := encoder.Encode(answer); err != nil {
+				return err
+			}
+			return status
+		},
+	}
+	program.addTo(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the program's rules and results, or the mistakes, as JSON")
+	return cmd
+}

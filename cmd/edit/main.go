@@ -1,0 +1,58 @@
+// Command edit checks, cleans and aggregates statistical data.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/editgo/edit-go/edit"
+)
+
+// The exit statuses.
+const (
+	exitPassed    = 0
+	exitFailed    = 1
+	exitCannotRun = 2
+)
+
+// An exitError ends the command with a status, when all has been said.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	root := &cobra.Command{
+		Use:   "edit",
+		Short: "Check, clean and aggregate statistical data",
+		Long: "Check, clean and aggregate statistical data.\n\n" +
+			"The exit status is 0 if the data passed, 1 if it failed, and 2 if the command could not run.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(checkCommand(), runCommand(), sqlCommand())
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return exitPassed
+	}
+	if status, ok := errors.AsType[exitError](err); ok {
+		return int(status)
+	}
+	if _, ok := errors.AsType[edit.Diagnostics](err); ok {
+		fmt.Fprintln(os.Stderr, err)
+	} else {
+		fmt.Fprintln(os.Stderr, "edit:", err)
+	}
+	return exitCannotRun
+}

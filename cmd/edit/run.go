@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/report"
+)
+
+type runFlags struct {
+	program    programFlag
+	parameters parameterFlags
+
+	inputs, layouts      []string
+	out, failOn, memory  string
+	maxFindings, threads int
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:     "run FILE... --input NAME=PATH...",
+		Short:   "Run a program on data",
+		Example: "  edit run survey.edit --input firms=firms.csv --param YEAR=2024 --out results",
+		Args:    needsFiles,
+		RunE:    f.run,
+	}
+	f.program.addTo(cmd)
+	f.parameters.addTo(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its file: `NAME=PATH`, where - is standard input")
+	flags.StringArrayVar(&f.layouts, "layout", nil, "override a layout: `NAME.OPTION=VALUE`, as in data.encoding=windows-1252")
+	flags.StringVar(&f.out, "out", "", "write each result as CSV, and summary.json, to `DIR`")
+	flags.StringVar(&f.failOn, "fail-on", "error", "the least `SEVERITY` that gives exit status 1: error or warning")
+	flags.IntVar(&f.maxFindings, "max-findings", 0, "keep only the first `N` findings of each rule; counts stay exact")
+	flags.StringVar(&f.memory, "memory", "", "use about this `SIZE` of memory, such as 1GB, and temporary files for the rest")
+	flags.IntVar(&f.threads, "threads", 0, "use `N` threads, not one for each core")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, files []string) error {
+	failOnWarning := strings.EqualFold(f.failOn, "warning")
+	if !failOnWarning && !strings.EqualFold(f.failOn, "error") {
+		return fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
+	}
+	inputs, err := parseInputs(f.inputs, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	options, err := f.runOptions()
+	if err != nil {
+		return err
+	}
+	engine, err := f.open()
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	prog, err := f.program.compile(files)
+	if err != nil {
+		return err
+	}
+
+	bar := newProgressBar()
+	res, err := engine.Run(cmd.Context(), prog, inputs, append(options, edit.OnProgress(bar.show))...)
+	if bar.clear(); err != nil {
+		return err
+	}
+	defer res.Close()
+	if f.out != "" {
+		if err := res.WriteDir(cmd.Context(), f.out); err != nil {
+			return err
+		}
+	}
+	if err := report.Terminal(cmd.OutOrStdout(), res); err != nil {
+		return err
+	}
+	if status := res.Status(); status == edit.Failed || status == edit.Warnings && failOnWarning {
+		return exitError(exitFailed)
+	}
+	return nil
+}
+
+func (f *runFlags) open() (*edit.Engine, error) {
+	options := []edit.Option{edit.Threads(f.threads)}
+	if f.memory != "" {
+		bytes, err := humanize.ParseBytes(f.memory)
+		if err != nil || int64(bytes) <= 0 {
+			return nil, fmt.Errorf("--memory takes a size such as 500MB or 2GB, not %q", f.memory)
+		}
+		options = append(options, edit.Memory(int64(bytes)))
+	}
+	return edit.Open(options...)
+}
+
+func (f *runFlags) runOptions() ([]edit.RunOption, error) {
+	options, err := f.parameters.options()
+	if err != nil {
+		return nil, err
+	}
+	// An option that is given again, as MISSING may be, gains a value.
+	values := map[string][]string{}
+	for _, layout := range f.layouts {
+		key, value, ok := strings.Cut(layout, "=")
+		dot := strings.LastIndexByte(key, '.')
+		if !ok || dot < 0 {
+			return nil, fmt.Errorf("--layout takes NAME.OPTION=VALUE, not %q", layout)
+		}
+		values[key] = append(values[key], value)
+		options = append(options, edit.Layout(key[:dot], key[dot+1:], values[key]...))
+	}
+	return append(options, edit.MaxFindings(f.maxFindings)), nil
+}
+
+func parseInputs(pairs []string, stdin io.Reader) (edit.Inputs, error) {
+	inputs := edit.Inputs{}
+	for _, pair := range pairs {
+		name, path, _ := strings.Cut(pair, "=")
+		_, twice := inputs[name]
+		switch {
+		case path == "":
+			return nil, fmt.Errorf("--input takes NAME=PATH, not %q", pair)
+		case twice:
+			return nil, fmt.Errorf("input %s is given twice", name)
+		case path != "-":
+			inputs[name] = edit.Path(path)
+		case stdin == nil:
+			return nil, errors.New("only one input can come from standard input")
+		default:
+			inputs[name], stdin = edit.Reader(stdin), nil
+		}
+	}
+	return inputs, nil
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/editgo/edit-go/sqlgen"
+)
+
+func sqlCommand() *cobra.Command {
+	var program programFlag
+	var parameters parameterFlags
+	var dialect string
+	var names []string
+	for _, d := range sqlgen.Dialects() {
+		names = append(names, d.Name)
+	}
+	cmd := &cobra.Command{
+		Use:   "sql FILE...",
+		Short: "Print the SQL that a program comes down to",
+		Args:  needsFiles,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			i := slices.Index(names, strings.ToLower(dialect))
+			if i < 0 {
+				return fmt.Errorf("--dialect takes %s, not %q", strings.Join(names, " or "), dialect)
+			}
+			options, err := parameters.options()
+			if err != nil {
+				return err
+			}
+			prog, err := program.compile(files)
+			if err != nil {
+				return err
+			}
+			sql, err := prog.SQL(sqlgen.Dialects()[i], options...)
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprint(cmd.OutOrStdout(), sql)
+			return err
+		},
+	}
+	program.addTo(cmd)
+	parameters.addTo(cmd)
+	cmd.Flags().StringVar(&dialect, "dialect", names[0], "the `ENGINE` to write for: "+strings.Join(names, ", "))
+	return cmd
+}

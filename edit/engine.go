@@ -1,0 +1,94 @@
+package edit
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+
+	"github.com/editgo/edit-go/edit/internal/duck"
+	"github.com/editgo/edit-go/edit/internal/store"
+)
+
+// An Engine runs programs. It is safe for concurrent use, and must be closed.
+type Engine struct {
+	threads int
+	tempDir string
+	budget  *store.Budget
+	// database waits for DuckDB, which starts while the caller does other things.
+	database func() (*duck.Database, error)
+	owned    *sql.DB
+}
+
+// An Option configures an Engine.
+type Option func(*engineConfig)
+
+type engineConfig struct {
+	memory  int64
+	threads int
+	host    *sql.DB
+}
+
+// MinMemory is the least that Memory takes.
+const MinMemory = 64 << 20
+
+// Memory sets roughly how many bytes all the runs of an engine may use
+// together. What does not fit goes to the system's temporary folder.
+func Memory(bytes int64) Option { return func(c *engineConfig) { c.memory = bytes } }
+
+// Threads sets how many threads work on a run. By default there is one for each core.
+func Threads(n int) Option { return func(c *engineConfig) { c.threads = n } }
+
+// Database makes the engine work in the host's own DuckDB, so that runs can read
+// its tables. Its settings stay as they are, and the engine does not close it.
+// Each open Result holds one of its connections.
+func Database(db *sql.DB) Option { return func(c *engineConfig) { c.host = db } }
+
+// defaultInputMemory is how much of the loaded inputs stays in memory if no limit is set.
+const defaultInputMemory = 2 << 30
+
+// Open starts an engine.
+func Open(options ...Option) (*Engine, error) {
+	var c engineConfig
+	for _, option := range options {
+		option(&c)
+	}
+	switch {
+	case c.threads < 0:
+		return nil, fmt.Errorf("%d is not a number of threads", c.threads)
+	case c.memory != 0 && c.memory < MinMemory:
+		return nil, fmt.Errorf("a memory limit must be at least %d MB", MinMemory>>20)
+	}
+	tempDir, err := os.MkdirTemp("", "edit-")
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{threads: c.threads, tempDir: tempDir, budget: store.NewBudget(defaultInputMemory, tempDir)}
+	if c.threads == 0 {
+		e.threads = runtime.GOMAXPROCS(0)
+	}
+	if c.memory != 0 {
+		// The rest is for what DuckDB does not count, and for the process itself.
+		e.budget, c.memory = store.NewBudget(c.memory/8, tempDir), c.memory/8*5
+	}
+	e.database = sync.OnceValues(func() (_ *duck.Database, err error) {
+		if c.host != nil {
+			return duck.NewDatabase(c.host), nil
+		}
+		e.owned, err = duck.Open(duck.Config{Memory: c.memory, Threads: c.threads, TempDir: tempDir})
+		return duck.NewDatabase(e.owned), err
+	})
+	go func() { _, _ = e.database() }() // a run gets the error
+	return e, nil
+}
+
+// Close frees the engine and removes its temporary files. Close its results first.
+func (e *Engine) Close() error {
+	var err error
+	if _, _ = e.database(); e.owned != nil {
+		err = e.owned.Close()
+	}
+	return errors.Join(err, os.RemoveAll(e.tempDir))
+}

@@ -1,0 +1,114 @@
+package duck
+
+import (
+	"database/sql"
+	"encoding/binary"
+	"errors"
+	"math"
+	"reflect"
+	"unsafe"
+
+	"github.com/duckdb/duckdb-go/v2/mapping"
+
+	"github.com/editgo/edit-go/edit/internal/store"
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+)
+
+// This file has all that depends on the memory of DuckDB's vectors, as duckdb.h
+// documents it, and on a private field of the driver.
+
+// withHandle calls use with the C handle of a connection, which the driver keeps to itself.
+func withHandle(conn *sql.Conn, use func(mapping.Connection) error) error {
+	return conn.Raw(func(driverConn any) error {
+		if v := reflect.Indirect(reflect.ValueOf(driverConn)); v.Kind() == reflect.Struct {
+			if field := v.FieldByName("conn"); field.IsValid() && field.Type() == reflect.TypeFor[mapping.Connection]() {
+				return use(*(*mapping.Connection)(field.Addr().UnsafePointer()))
+			}
+		}
+		return errors.New("the database is not one of github.com/duckdb/duckdb-go/v2, at a version that edit knows")
+	})
+}
+
+func positionType(t *store.Table) format.Type { return fn.CountType(float64(t.Rows)) }
+
+// A writer copies the window of its cursor to vectors.
+type writer struct {
+	*store.Cursor
+	// firstRows has, for each tag, the first row of the window that has it, from 1.
+	firstRows []int32
+}
+
+func data[T any](vector mapping.Vector, rows int) []T {
+	return unsafe.Slice((*T)(mapping.VectorGetData(vector)), rows)
+}
+
+func (w *writer) positions(vector mapping.Vector, t format.Type) {
+	if t.Storage() == format.Int32 {
+		count(data[int32](vector, w.Len()), int32(w.Before()))
+	} else {
+		count(data[int64](vector, w.Len()), w.Before())
+	}
+}
+
+func count[T int32 | int64](to []T, before T) {
+	for i := range to {
+		to[i] = before + T(i) + 1
+	}
+}
+
+func (w *writer) column(vector mapping.Vector, column int, t format.Type) {
+	switch rows := w.Len(); {
+	case t.Codes != nil && len(t.Codes.Values) > math.MaxUint8:
+		store.Integers(w.Cursor, column, data[uint16](vector, rows))
+	case t.Codes != nil || t.Kind == format.Boolean:
+		store.Integers(w.Cursor, column, data[uint8](vector, rows))
+	case !t.Kind.Numeric():
+		w.strings(vector, column)
+	case t.Storage() == format.Int32:
+		store.Integers(w.Cursor, column, data[int32](vector, rows))
+	case t.Storage() == format.Decimal128:
+		w.Wide(column, data[[2]uint64](vector, rows))
+	case t.Storage() == format.Float64:
+		w.Floats(column, data[float64](vector, rows))
+	default:
+		store.Integers(w.Cursor, column, data[int64](vector, rows))
+	}
+	if w.MayHaveNulls(column) {
+		mapping.VectorEnsureValidityWritable(vector)
+		valid := unsafe.Slice((*uint64)(mapping.VectorGetValidity(vector)), (w.Len()+63)/64)
+		for row, tag := range w.Tags(column) {
+			var isNull uint64
+			if tag == 0 {
+				isNull = 1
+			}
+			valid[row/64] &^= isNull << (row % 64)
+		}
+	}
+}
+
+// A stringCell is a duckdb_string_t: a length, then the text itself or else its start and its address.
+type stringCell [16]byte
+
+const inlineLength = 12
+
+func (w *writer) strings(vector mapping.Vector, column int) {
+	cells, dictionary := data[stringCell](vector, w.Len()), w.Dictionary(column)
+	w.firstRows = append(w.firstRows[:0], make([]int32, dictionary.Len()+1)...)
+	for row, tag := range w.Tags(column) {
+		if first := w.firstRows[tag]; first > 0 {
+			cells[row] = cells[first-1]
+			continue
+		}
+		cells[row], w.firstRows[tag] = stringCell{}, int32(row+1)
+		if tag == 0 {
+			continue
+		}
+		if text := dictionary.At(int(tag)); len(text) <= inlineLength {
+			binary.NativeEndian.PutUint32(cells[row][:], uint32(len(text)))
+			copy(cells[row][4:], text)
+		} else {
+			mapping.VectorAssignStringElementLen(vector, mapping.IdxT(row), text)
+		}
+	}
+}

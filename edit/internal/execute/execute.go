@@ -1,0 +1,155 @@
+// Package execute runs a plan on a database, which it reaches through a small interface.
+package execute
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"sync"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/sqlgen"
+)
+
+// A Session is one run's connection to a database.
+type Session interface {
+	Dialect() *sqlgen.Dialect
+	// Provide lets the statements from here on call Go functions, or says why they cannot.
+	Provide(functions map[string]*fn.GoFunc) error
+	Exec(ctx context.Context, statement string) error
+	// Query starts a query. Each call of next returns a row, and nil after the
+	// last. Other calls on the session may come before stop.
+	Query(ctx context.Context, query string) (next func() ([]format.Value, error), stop func(), err error)
+	// WriteCSV writes the rows of a query to a file on this machine.
+	WriteCSV(ctx context.Context, query, path string) error
+	// Close drops the session's temporary tables.
+	Close()
+}
+
+// An Executor answers the queries of one plan. It is safe for concurrent use.
+type Executor struct {
+	mu        sync.Mutex
+	session   Session
+	generator *sqlgen.Generator
+	// reading has a way to stop each query whose rows are being read.
+	reading map[*func()]bool
+	// broken is why no more can be run.
+	broken error
+}
+
+// ErrClosed is the error for reading a result that has been closed.
+var ErrClosed = errors.New("the result is closed")
+
+// New takes over a session.
+func New(session Session) *Executor {
+	return &Executor{session: session, generator: sqlgen.NewGenerator(session.Dialect()), reading: map[*func()]bool{}}
+}
+
+// Close ends the session.
+func (e *Executor) Close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for stop := range e.reading {
+		(*stop)()
+	}
+	e.broken = ErrClosed
+	e.session.Close()
+}
+
+// prepare makes the tables that q reads, and calls use with its SELECT.
+func (e *Executor) prepare(ctx context.Context, q program.Query, kept []program.Query, progress func(done, total int), use func(sql string) error) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.broken != nil {
+		return e.broken
+	}
+	script := e.generator.Script(q, kept...)
+	// The generator counts on every table of a script, so a failure here is final.
+	if e.broken = e.session.Provide(e.generator.GoFuncs()); e.broken != nil {
+		return e.broken
+	}
+	for i, statement := range script.Setup {
+		if progress != nil {
+			progress(i, len(script.Setup))
+		}
+		if e.broken = e.session.Exec(ctx, statement); e.broken != nil {
+			return e.broken
+		}
+	}
+	return use(script.Select)
+}
+
+// Rows runs a query.
+func (e *Executor) Rows(ctx context.Context, q program.Query) iter.Seq2[[]format.Value, error] {
+	return e.rows(ctx, q, nil, nil)
+}
+
+func (e *Executor) rows(ctx context.Context, q program.Query, kept []program.Query, progress func(done, total int)) iter.Seq2[[]format.Value, error] {
+	return func(yield func([]format.Value, error) bool) {
+		var next func() ([]format.Value, error)
+		var stop func()
+		err := e.prepare(ctx, q, kept, progress, func(sql string) (err error) {
+			if next, stop, err = e.session.Query(ctx, sql); err == nil {
+				e.reading[&stop] = true
+			}
+			return err
+		})
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer e.locked(func() {
+			stop()
+			delete(e.reading, &stop)
+		})
+		for {
+			var row []format.Value
+			e.locked(func() {
+				if err = e.broken; err == nil {
+					row, err = next()
+				}
+			})
+			if row == nil && err == nil || !yield(row, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (e *Executor) locked(do func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	do()
+}
+
+func collect(rows iter.Seq2[[]format.Value, error]) (all [][]format.Value, _ error) {
+	for row, err := range rows {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, nil
+}
+
+// Fetcher returns the Fetch of a program.Binding.
+func (e *Executor) Fetcher(ctx context.Context) func(program.Query) ([][]format.Value, error) {
+	return func(q program.Query) ([][]format.Value, error) { return collect(e.Rows(ctx, q)) }
+}
+
+// Run computes a plan's results and tallies it, with so many findings kept of each rule.
+func (e *Executor) Run(ctx context.Context, plan *program.Plan, limit int64, progress func(done, total int)) error {
+	kept, tally := plan.Work()
+	rows, err := collect(e.rows(ctx, tally, kept, progress))
+	if err == nil {
+		plan.Tally(rows, limit)
+	}
+	return err
+}
+
+// WriteCSV writes the rows of a query to a file.
+func (e *Executor) WriteCSV(ctx context.Context, q program.Query, path string) error {
+	return e.prepare(ctx, q, nil, nil, func(sql string) error { return e.session.WriteCSV(ctx, sql, path) })
+}

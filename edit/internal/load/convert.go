@@ -1,0 +1,176 @@
+package load
+
+import (
+	"bytes"
+	"errors"
+	"math"
+
+	"github.com/editgo/edit-go/edit/internal/store"
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers"
+)
+
+// A converter turns the cells of one column into values, and gathers what is known of them.
+type converter struct {
+	Column
+	missing []string
+	mark    byte
+
+	numbers            store.Numbers
+	strings            store.Strings
+	mistyped, overlong faults
+
+	// A number has at most wholeDigits and decimals. limits has the least
+	// coefficient that is too large at each scale, and greatest the largest so far.
+	wholeDigits, decimals int
+	limits, greatest      [format.ShortDigits]int64
+	// typ holds the numbers that greatest does not.
+	typ      format.Type
+	hasEmpty bool
+
+	// undecided is set if the block has a mark and the column's is not known
+	// yet. Its cells are then kept as text, and the block is listed in waiting.
+	undecided bool
+	waiting   []*store.Block
+	votes     votes
+}
+
+func newConverter(column Column, missing []string, mark byte) *converter {
+	c := &converter{Column: column, missing: missing, mark: mark, wholeDigits: math.MaxInt32, decimals: math.MaxInt32}
+	if c.Length > 0 {
+		c.wholeDigits, c.decimals = c.Length-c.Decimals, c.Decimals
+	} else if c.Kind == format.Integer {
+		c.wholeDigits, c.decimals = format.MaxDigits, 0
+	}
+	for scale := range min(len(c.limits), c.decimals+1) {
+		c.limits[scale], c.greatest[scale] = int64(math.Pow10(min(c.wholeDigits+scale, format.ShortDigits))), -1
+	}
+	return c
+}
+
+func (c *converter) reset(rows int) {
+	if c.undecided = false; c.Kind == format.String {
+		c.strings.Reset(rows)
+		return
+	}
+	c.numbers.Reset(rows)
+	c.mistyped.reset(rows)
+	c.overlong.reset(rows)
+}
+
+// convert sets the rows from first on to the column's cells of some records.
+func (c *converter) convert(cells *importers.Cells, records []int32, first int) {
+	text, spans, isNumber := cells.Text, cells.Spans[c.Cell:], c.Kind.Numeric()
+	for i, record := range records {
+		span := spans[record]
+		cell := trim(text[span.Start:span.End])
+		switch {
+		case len(cell) == 0 || c.missing != nil && c.isMissing(cell):
+			c.hasEmpty = true
+		case isNumber:
+			c.setNumber(first+i, cell)
+		case c.Kind == format.String:
+			c.strings.Set(first+i, cell)
+		default:
+			c.setBoolean(first+i, cell)
+		}
+	}
+}
+
+func (c *converter) isMissing(cell []byte) bool {
+	for _, missing := range c.missing {
+		if string(cell) == missing {
+			return true
+		}
+	}
+	return false
+}
+
+// keptZeros is the scale up to which trailing zeros stay. Amounts in cents then
+// share one scale, and a padded column does not use up the digits of exact arithmetic.
+const keptZeros = 4
+
+func (c *converter) setNumber(row int, cell []byte) {
+	if coefficient, scale, ok := format.ParseShort(cell, c.mark); ok {
+		for scale > min(c.decimals, keptZeros) && coefficient%10 == 0 {
+			coefficient, scale = coefficient/10, scale-1
+		}
+		if size := max(coefficient, -coefficient); size < c.limits[scale] {
+			c.greatest[scale] = max(c.greatest[scale], size)
+			c.numbers.Set(row, coefficient, scale)
+			return
+		}
+	}
+	if c.mark == 0 && bytes.ContainsAny(cell, ".,") {
+		c.undecided = true
+		return
+	}
+	switch d, err := format.ParseNumber(cell, c.mark); {
+	case errors.Is(err, format.ErrNotNumber) || c.Kind == format.Integer && d.Scale > 0:
+		c.mistyped.set(row, cell)
+	case err != nil || d.Scale > c.decimals || d.WholeDigits() > c.wholeDigits:
+		c.overlong.set(row, cell)
+	default:
+		c.typ = format.Common(c.typ, d.Type(c.Kind))
+		c.numbers.SetDecimal(row, d)
+	}
+}
+
+func (c *converter) setBoolean(row int, cell []byte) {
+	switch value, ok := format.ParseBoolean(cell); {
+	case !ok:
+		c.mistyped.set(row, cell)
+	case value:
+		c.numbers.Set(row, 1, 0)
+	default:
+		c.numbers.Set(row, 0, 0)
+	}
+}
+
+// finish puts the column's vectors at the start of vectors.
+func (c *converter) finish(space *store.Space, vectors []*store.Vector) {
+	if c.Kind == format.String || c.undecided {
+		vectors[valueVector] = c.strings.Vector(space)
+		return
+	}
+	vectors[valueVector] = c.numbers.Vector(space)
+	vectors[mistypedVector], vectors[overlongVector] = c.mistyped.vector(space), c.overlong.vector(space)
+}
+
+// observedType returns the narrowest type that holds the values so far.
+func (c *converter) observedType() format.Type {
+	if !c.Kind.Numeric() {
+		return format.Type{Kind: c.Kind}
+	}
+	t := format.Common(c.typ, format.Decimal{}.Type(c.Kind))
+	for scale, size := range c.greatest {
+		if c.limits[scale] > 0 && size >= 0 {
+			t = format.Common(t, format.Decimal{Low: uint64(size), Scale: scale}.Type(c.Kind))
+		}
+	}
+	return t
+}
+
+// faults holds the texts of the few cells in a block that have some fault.
+type faults struct {
+	texts store.Strings
+	rows  int
+	any   bool
+}
+
+func (f *faults) reset(rows int) { f.rows, f.any = rows, false }
+
+func (f *faults) set(row int, text []byte) {
+	if !f.any {
+		f.texts.Reset(f.rows)
+		f.any = true
+	}
+	f.texts.Set(row, text)
+}
+
+func (f *faults) vector(space *store.Space) *store.Vector {
+	if !f.any {
+		return nil
+	}
+	return f.texts.Vector(space)
+}

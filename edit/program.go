@@ -1,0 +1,121 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/sqlgen"
+)
+
+// A Program is analysed rules. It is immutable, and any number of runs may share it.
+type Program struct {
+	program *program.Program
+	schema  Schema
+	edges   []Edge
+}
+
+type (
+	// A Field describes one column of a dataset.
+	Field = format.Field
+	// A Parameter is a value that a run is given.
+	Parameter = program.Parameter
+	// An Edge says that a step computes one dataset from another.
+	Edge = program.Edge
+)
+
+// A Schema is what a program reads and gives.
+type Schema struct {
+	Name          string
+	Inputs        []Structure
+	Parameters    []Parameter
+	ParameterSets []string
+	// Rules have no counts here.
+	Rules []Rule
+	// Results lack the columns that a run carries along from its files.
+	Results []Structure
+}
+
+// A Structure is the name and fields of a dataset.
+type Structure struct {
+	Name   string
+	Fields []Field
+}
+
+func describe(p *program.Program, plan *program.Plan) Schema {
+	s := Schema{Name: p.Name, Parameters: p.Parameters}
+	s.Rules, _ = rulesOf(plan)
+	for i := range s.Rules {
+		s.Rules[i].Passed = 0
+	}
+	for _, input := range p.Inputs {
+		s.Inputs = append(s.Inputs, Structure{input.Name, input.Format.Fields})
+	}
+	for _, set := range p.ParameterSets {
+		s.ParameterSets = append(s.ParameterSets, set.Name)
+	}
+	for _, result := range plan.Results {
+		s.Results = append(s.Results, structureOf(result.Dataset))
+	}
+	return s
+}
+
+func structureOf(d *program.Dataset) Structure {
+	s := Structure{Name: d.Name}
+	for _, f := range d.Fields {
+		s.Fields = append(s.Fields, f.Field)
+	}
+	return s
+}
+
+// Schema returns what p reads and gives. The caller may change it.
+func (p *Program) Schema() Schema {
+	s := p.schema
+	s.Parameters, s.ParameterSets, s.Rules = slices.Clone(s.Parameters), slices.Clone(s.ParameterSets), slices.Clone(s.Rules)
+	for _, structures := range []*[]Structure{&s.Inputs, &s.Results} {
+		*structures = slices.Clone(*structures)
+		for i := range *structures {
+			(*structures)[i].Fields = slices.Clone((*structures)[i].Fields)
+		}
+	}
+	return s
+}
+
+// Graph returns what is computed from what, in the order of the steps.
+func (p *Program) Graph() []Edge { return slices.Clone(p.edges) }
+
+const sqlPreface = `-- Program %q, for %s.
+-- Each input is a table of its name, with a column for each field. A number with
+-- no LENGTH is taken to have 18 digits, 6 of them decimals unless it is whole, and
+-- a classification to have one level. A run works these out from its data.
+`
+
+// SQL returns the statements that a run of p comes down to, for a person to
+// read. Of the options, only those that set parameters matter.
+func (p *Program) SQL(dialect *sqlgen.Dialect, options ...RunOption) (string, error) {
+	parameters, err := configure(options).parameterValues(p.program)
+	if err != nil {
+		return "", err
+	}
+	plan, err := p.program.Bind(program.Binding{Parameters: parameters}, new(program.Reporter))
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, sqlPreface, p.program.Name, dialect.Name)
+	generator := sqlgen.NewGenerator(dialect)
+	write := func(title string, script sqlgen.Script) {
+		for _, statement := range script.Setup {
+			fmt.Fprintf(&b, "\n%s;\n", statement)
+		}
+		fmt.Fprintf(&b, "\n-- %s\n%s;\n", title, script.Select)
+	}
+	kept, tally := plan.Work()
+	write("The failures of each check, under a negative code if unknown, and other counts.", generator.Script(tally, kept...))
+	for _, result := range plan.Results {
+		write(fmt.Sprintf("The result %q.", result.Name), generator.Script(result.Query(typedCell)))
+	}
+	return b.String(), nil
+}

@@ -1,0 +1,201 @@
+package edit
+
+import (
+	"context"
+	"io/fs"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/editgo/edit-go/edit/internal/execute"
+	"github.com/editgo/edit-go/edit/internal/store"
+	"github.com/editgo/edit-go/program"
+)
+
+// A Result is the outcome of a run. It is safe for concurrent use. Its counts
+// outlast Close; its findings and datasets do not.
+type Result struct {
+	plan     *program.Plan
+	executor *execute.Executor
+	space    *store.Space
+	limit    int64
+	notes    []string
+	tempDir  string
+	// files are the inputs, which no output may replace.
+	files []fs.FileInfo
+
+	closing sync.Once
+}
+
+// Close frees the run's tables and files.
+func (r *Result) Close() (err error) {
+	r.closing.Do(func() {
+		if r.executor != nil {
+			r.executor.Close()
+		}
+		err = r.space.Close()
+	})
+	return err
+}
+
+// Status is the verdict of a run.
+type Status string
+
+// The verdicts.
+const (
+	Passed   Status = "passed"
+	Warnings Status = "warnings" // the worst finding is a Warning
+	Failed   Status = "failed"   // some finding is an Error
+)
+
+// Severity is how much a finding matters.
+type Severity = program.Severity
+
+// The severities.
+const (
+	Error   = program.Error
+	Warning = program.Warning
+	Info    = program.Info
+)
+
+// Status returns the verdict.
+func (r *Result) Status() Status {
+	found := func(severity Severity) bool {
+		return slices.ContainsFunc(r.plan.Rules, func(rule *program.Rule) bool { return rule.Findings > 0 && rule.Severity == severity })
+	}
+	switch {
+	case found(Error):
+		return Failed
+	case found(Warning):
+		return Warnings
+	}
+	return Passed
+}
+
+// A Rule is a rule of a program, with how many records or groups passed it,
+// failed it, or left it unknown because of a null.
+type Rule struct {
+	Step, Name, Dataset string
+	Severity            Severity
+	// Message is what its findings say, and Condition the text of its test.
+	Message, Condition      string
+	Passed, Failed, Unknown int64
+	// Findings is 0 for a rule that only steers assignments, and otherwise Failed plus Unknown.
+	Findings int64
+}
+
+func rulesOf(plan *program.Plan) (own, format []Rule) {
+	for _, r := range plan.Rules {
+		rule := Rule{
+			Step: r.Step, Name: r.Name, Dataset: r.Dataset, Severity: r.Severity, Message: r.Message, Condition: r.Condition,
+			Failed: r.Failed, Unknown: r.Unknown, Findings: r.Findings,
+		}
+		if !r.Format {
+			rule.Passed = r.Examined - r.Failed - r.Unknown
+			own = append(own, rule)
+			continue
+		}
+		if i := slices.IndexFunc(format, func(f Rule) bool { return f.Dataset == r.Dataset && f.Name == r.Name }); i >= 0 {
+			format[i].Failed += r.Failed
+			format[i].Findings += r.Findings
+		} else if r.Findings > 0 {
+			format = append(format, rule)
+		}
+	}
+	return own, format
+}
+
+// Rules returns the program's rules, in order.
+func (r *Result) Rules() []Rule {
+	rules, _ := rulesOf(r.plan)
+	return rules
+}
+
+// FormatRules returns the ways in which datasets break their formats: type,
+// length, mandatory, duplicate or layout. They have no Step, and Passed is not counted.
+func (r *Result) FormatRules() []Rule {
+	_, rules := rulesOf(r.plan)
+	return rules
+}
+
+// Notes says what the run skipped or assumed in reading its inputs.
+func (r *Result) Notes() []string { return slices.Clone(r.notes) }
+
+// A Finding is one record or group that did not pass a rule.
+type Finding struct {
+	// Step is empty for a cell that does not fit its format.
+	Step, Dataset, Rule string
+	Severity            Severity
+	Message             string
+	// Row is the record's position in its input, from 1, or 0 if it has none.
+	Row int64
+	// Keys and Values are texts such as "COUNTRY=FR; YEAR=2020".
+	Keys, Values string
+	// Unknown is set if the condition was neither true nor false.
+	Unknown bool
+	// Fields names the fields that the rule looked at.
+	Fields []string
+}
+
+// Findings returns the findings of all steps and formats, in the order of the rules and then of the rows.
+func (r *Result) Findings() iter.Seq2[Finding, error] { return r.findings(r.limit) }
+
+// FirstFindings is like Findings, with only the first n of each rule.
+func (r *Result) FirstFindings(n int) iter.Seq2[Finding, error] {
+	if n < 1 {
+		return func(func(Finding, error) bool) {}
+	}
+	if r.limit > 0 {
+		return r.findings(min(int64(n), r.limit))
+	}
+	return r.findings(int64(n))
+}
+
+func (r *Result) findings(limit int64) iter.Seq2[Finding, error] {
+	return func(yield func(Finding, error) bool) {
+		if !slices.ContainsFunc(r.plan.Rules, func(rule *program.Rule) bool { return rule.Findings > 0 }) {
+			return
+		}
+		for row, err := range r.executor.Rows(context.Background(), r.plan.Findings(limit).Brief) {
+			if err != nil {
+				yield(Finding{}, err)
+				return
+			}
+			code := int(row[0].(decimal.Decimal).IntPart())
+			check := r.plan.Check(code)
+			f := Finding{
+				Step: check.Rule.Step, Dataset: check.Rule.Dataset, Rule: check.Rule.Name, Severity: check.Rule.Severity,
+				Message: check.Message, Unknown: code < 0, Fields: slices.Clone(check.Fields),
+			}
+			if position, ok := row[1].(decimal.Decimal); ok {
+				f.Row = position.IntPart()
+			}
+			f.Keys, _ = row[2].(string)
+			if f.Values, _ = row[3].(string); !yield(f, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Datasets returns the results: the error datasets, each dataset that a step
+// changed or made, format_errors and changes.
+func (r *Result) Datasets() []*Dataset {
+	datasets := make([]*Dataset, len(r.plan.Results))
+	for i, result := range r.plan.Results {
+		datasets[i] = &Dataset{Structure: structureOf(result.Dataset), Len: result.Rows, result: r, plan: result.Dataset}
+	}
+	return datasets
+}
+
+// Dataset returns the result with a name, in any letter case. If there is
+// none, reading or writing it gives an error that says so.
+func (r *Result) Dataset(name string) *Dataset {
+	d, err := find(r.Datasets(), "result", name, func(d *Dataset) string { return d.Name })
+	if err != nil {
+		return &Dataset{err: err}
+	}
+	return d
+}

@@ -1,0 +1,135 @@
+package edit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/editgo/edit-go/edit/internal/duck"
+	"github.com/editgo/edit-go/edit/internal/execute"
+	"github.com/editgo/edit-go/edit/internal/load"
+	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/importers/records"
+	"github.com/editgo/edit-go/program"
+)
+
+// A run is one use of a program on an engine. It goes on as its Result.
+type run struct {
+	*Result
+	*runConfig
+	engine *Engine
+	// session is begun only when it is needed, so that files load while DuckDB starts.
+	session *duck.Session
+}
+
+// Run runs a program on some inputs, which it never changes. Data that fails its
+// rules is no error: see Result.Status. The result must be closed.
+func (e *Engine) Run(ctx context.Context, p *Program, inputs Inputs, options ...RunOption) (_ *Result, err error) {
+	r := &run{Result: &Result{space: e.budget.NewSpace(), tempDir: e.tempDir}, runConfig: configure(options), engine: e}
+	defer func() {
+		if err != nil {
+			_ = r.Close()
+		}
+	}()
+	binding, err := r.bind(ctx, p.program, inputs)
+	if err != nil {
+		return nil, err
+	}
+	if r.plan, err = p.program.Bind(binding, new(program.Reporter)); err != nil {
+		return nil, err
+	}
+	r.limit = r.maxFindings
+	err = r.executor.Run(ctx, r.plan, r.limit, func(done, total int) { r.progress(Progress{"checking", int64(done), int64(total)}) })
+	if err != nil {
+		return nil, err
+	}
+	return r.Result, nil
+}
+
+// bind loads the inputs, once all that can be checked without them has been.
+func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b program.Binding, err error) {
+	if r.maxFindings < 0 {
+		return b, errors.New("the limit on findings cannot be negative")
+	}
+	if b.Parameters, err = r.parameterValues(p); err != nil {
+		return b, err
+	}
+	for _, parameter := range p.Parameters {
+		if _, ok := b.Parameters[parameter.Name]; !ok {
+			return b, fmt.Errorf("no value is given for the parameter %s", parameter.Name)
+		}
+	}
+	inputs, err := r.bindInputs(p, sources)
+	if err != nil {
+		return b, err
+	}
+
+	b.Tables = map[string]*program.Table{}
+	loaded := map[string]*load.Loaded{}
+	for _, in := range inputs {
+		l, err := r.load(ctx, in)
+		if err != nil {
+			return b, fmt.Errorf("%s: %w", in.source.describe(in.Name), err)
+		}
+		b.Tables[in.Name], loaded[in.Name] = l.Table, l
+		if info, err := in.source.stat(); err == nil {
+			r.files = append(r.files, info)
+		}
+		for _, note := range l.Notes {
+			r.notes = append(r.notes, in.Name+": "+note)
+		}
+	}
+	if err := r.begin(ctx); err != nil {
+		return b, err
+	}
+	for _, l := range loaded {
+		if l.Data != nil {
+			if l.Table.From, err = r.session.Attach(ctx, l.Data); err != nil {
+				return b, err
+			}
+		}
+	}
+	b.Fetch = r.executor.Fetcher(ctx)
+	return b, nil
+}
+
+func (r *run) begin(ctx context.Context) error {
+	if r.session != nil {
+		return nil
+	}
+	database, err := r.engine.database()
+	if err != nil {
+		return err
+	}
+	if r.session, err = database.Begin(ctx); err != nil {
+		return err
+	}
+	r.executor = execute.New(r.session)
+	return nil
+}
+
+func (r *run) load(ctx context.Context, in *boundInput) (*load.Loaded, error) {
+	var reader importers.Reader
+	if in.source.table == nil {
+		var done func()
+		var err error
+		reader, done, err = in.source.open(in.Format, func(n, total int64) { r.progress(Progress{"reading " + in.Name, n, total}) })
+		if err != nil {
+			return nil, err
+		}
+		defer done()
+	} else {
+		if err := r.begin(ctx); err != nil {
+			return nil, err
+		}
+		table, rows, err := r.session.Table(ctx, in.source.table, in.Format)
+		if rows == nil {
+			return &load.Loaded{Table: table}, err
+		}
+		defer rows.Close()
+		if reader, err = records.FromRows(rows); err != nil {
+			return nil, err
+		}
+	}
+	return load.Load(ctx, reader, in.Format, r.space, r.engine.threads)
+}

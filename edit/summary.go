@@ -1,0 +1,73 @@
+package edit
+
+// A Summary is the content of summary.json. That of a Program has no status and no counts.
+type Summary struct {
+	Status Status        `json:"status,omitempty"`
+	Rules  []RuleSummary `json:"rules"`
+	// Format counts the findings in format_errors.
+	Format     []FormatSummary           `json:"format,omitempty"`
+	Inputs     map[string]DatasetSummary `json:"inputs,omitempty"`
+	Parameters []Parameter               `json:"parameters,omitempty"`
+	Datasets   map[string]DatasetSummary `json:"datasets"`
+	Scalars    map[string]any            `json:"scalars"`
+	Notes      []string                  `json:"notes,omitempty"`
+}
+
+// A RuleSummary is a rule in a Summary.
+type RuleSummary struct {
+	Step     string   `json:"step"`
+	Name     string   `json:"name"`
+	Severity Severity `json:"severity"`
+	Passed   *int64   `json:"passed,omitempty"`
+	Failed   *int64   `json:"failed,omitempty"`
+	Unknown  *int64   `json:"unknown,omitempty"`
+}
+
+// A FormatSummary is one way in which a dataset breaks its format.
+type FormatSummary struct {
+	Dataset string `json:"dataset"`
+	Name    string `json:"name"`
+	Failed  int64  `json:"failed"`
+}
+
+// A DatasetSummary is a dataset in a Summary.
+type DatasetSummary struct {
+	Rows   *int64  `json:"rows,omitempty"`
+	Fields []Field `json:"fields"`
+}
+
+func newSummary() Summary {
+	return Summary{Rules: []RuleSummary{}, Datasets: map[string]DatasetSummary{}, Scalars: map[string]any{}}
+}
+
+// Summary returns what p reads and gives, for other programs.
+func (p *Program) Summary() Summary {
+	s, schema := newSummary(), p.Schema()
+	s.Inputs, s.Parameters = map[string]DatasetSummary{}, schema.Parameters
+	for _, rule := range schema.Rules {
+		s.Rules = append(s.Rules, RuleSummary{Step: rule.Step, Name: rule.Name, Severity: rule.Severity})
+	}
+	for _, input := range schema.Inputs {
+		s.Inputs[input.Name] = DatasetSummary{Fields: input.Fields}
+	}
+	for _, result := range schema.Results {
+		s.Datasets[result.Name] = DatasetSummary{Fields: result.Fields}
+	}
+	return s
+}
+
+// Summary returns the verdict and the counts of the run, for other programs.
+func (r *Result) Summary() Summary {
+	s := newSummary()
+	s.Status, s.Notes = r.Status(), r.Notes()
+	for _, rule := range r.Rules() {
+		s.Rules = append(s.Rules, RuleSummary{rule.Step, rule.Name, rule.Severity, &rule.Passed, &rule.Failed, &rule.Unknown})
+	}
+	for _, rule := range r.FormatRules() {
+		s.Format = append(s.Format, FormatSummary{rule.Dataset, rule.Name, rule.Failed})
+	}
+	for _, d := range r.Datasets() {
+		s.Datasets[d.Name] = DatasetSummary{&d.Len, d.Fields}
+	}
+	return s
+}

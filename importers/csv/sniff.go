@@ -1,0 +1,64 @@
+package csv
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers"
+)
+
+// noSeparator is the separator of a file with one column. No valid text has it.
+const noSeparator = 0
+
+// sniff returns the candidate under which the start of a file best fits the
+// format, and the length of the text up to the end of its header.
+func sniff(text, candidates []byte, f *format.Format) (separator byte, headLength int) {
+	text = firstLines(text, 4*format.HeaderRows)
+	headings := f.Headings()
+	var best []int
+	columns := 0
+	for _, candidate := range candidates {
+		cells := &importers.Cells{Text: bytes.Clone(text)}
+		split(cells, candidate)
+		rows := cells.Strings(format.HeaderRows)
+		header, named := -1, 0
+		if f.Layout.Header != format.HeaderNo {
+			header, named = headings.Find(rows)
+		}
+		width, fitting, parted := len(f.Fields), 0, 0
+		if header >= 0 {
+			width = len(rows[header])
+		}
+		for _, row := range rows {
+			if len(row) >= width && width > 1 {
+				fitting++
+			}
+			if len(row) > 1 && width > 1 {
+				parted++
+			}
+		}
+		if score := []int{named, fitting, parted}; slices.Compare(score, best) > 0 {
+			best, separator, columns, headLength = score, candidate, width, 0
+			if header >= 0 {
+				headLength = int(cells.Row(header)[width-1].End)
+			}
+		}
+	}
+	if columns == 1 && len(candidates) > 1 {
+		separator = noSeparator // a comma in the only column is text, or a decimal mark
+	}
+	return separator, headLength
+}
+
+func firstLines(text []byte, n int) []byte {
+	end := 0
+	for range n {
+		next := bytes.IndexAny(text[end:], "\r\n")
+		if next < 0 {
+			return text
+		}
+		end = afterLineEnd(text, end+next)
+	}
+	return text[:end]
+}

@@ -1,0 +1,68 @@
+// Package importers says how an outside format hands its cells to the loader.
+// Each format is a package below it. None of them gives text a type.
+package importers
+
+// A Reader yields the rows of a source, a batch at a time. Titles, the header
+// and empty rows are rows like any other.
+type Reader interface {
+	// Next takes the next batch into cells, which is empty, or returns io.EOF.
+	// Calls do not overlap. It may leave the costly part to finish, which runs
+	// beside later calls.
+	Next(cells *Cells) (finish func() error, err error)
+	Traits() Traits
+}
+
+// Traits is what the loader must know of a source.
+type Traits struct {
+	// Typed is set if the cells were values before they were text. The first
+	// row is then the header, no row is skipped, and the decimal mark is a point.
+	Typed bool
+	// Separator is what parts the cells of a text file.
+	Separator byte
+}
+
+// Cells is a batch of rows of UTF-8 text.
+type Cells struct {
+	Text  []byte
+	Spans []Span
+	// Ends has, for each row, the position in Spans after its last cell.
+	Ends []int32
+}
+
+// A Span is where a cell is in the text of its batch.
+type Span struct{ Start, End uint32 }
+
+// Reset empties c and keeps its memory.
+func (c *Cells) Reset() { c.Text, c.Spans, c.Ends = c.Text[:0], c.Spans[:0], c.Ends[:0] }
+
+// Add adds a cell to the row that is being built.
+func (c *Cells) Add(text string) {
+	start := len(c.Text)
+	c.Text = append(c.Text, text...)
+	c.Spans = append(c.Spans, Span{uint32(start), uint32(len(c.Text))})
+}
+
+// EndRow ends the row that is being built.
+func (c *Cells) EndRow() { c.Ends = append(c.Ends, int32(len(c.Spans))) }
+
+// Row returns the cells of row i.
+func (c *Cells) Row(i int) []Span {
+	if i == 0 {
+		return c.Spans[:c.Ends[0]]
+	}
+	return c.Spans[c.Ends[i-1]:c.Ends[i]]
+}
+
+// Cell returns the text of a cell.
+func (c *Cells) Cell(s Span) []byte { return c.Text[s.Start:s.End] }
+
+// Strings returns copies of the first n rows.
+func (c *Cells) Strings(n int) [][]string {
+	rows := make([][]string, min(n, len(c.Ends)))
+	for i := range rows {
+		for _, span := range c.Row(i) {
+			rows[i] = append(rows[i], string(c.Cell(span)))
+		}
+	}
+	return rows
+}
