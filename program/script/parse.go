@@ -203,19 +203,6 @@ func (p *parser) field() *fieldDecl {
 	return d
 }
 
-// function = "FUNCTION" name "(" [variable {"," variable}] ")" "RETURNS" type "{" "RETURN" expr ";" "}" .
-func (p *parser) function() *functionDecl {
-	f := &functionDecl{name: p.Name("the name of the function")}
-	if p.Expect("("); !p.At(")") {
-		f.params = scan.List(p.Parser, p.variable)
-	}
-	p.Expect(")")
-	p.Expect("RETURNS")
-	f.result = p.kind()
-	p.clauses(f.name, nil, required(simple(p, "RETURN", &f.body, p.expr)))
-	return f
-}
-
 // program = "PROGRAM" name "{" {input | parameter | parameterSet} "STEPS" "{" {step} "}" "}" .
 func (p *parser) program() *programDecl {
 	d := &programDecl{name: p.Name("the name of the program")}
@@ -252,18 +239,6 @@ func (p *parser) step() step {
 		s.action = p.validation(s.name)
 		return s
 	}
-	p.clauses(s.name, nil, clause{keyword: "SORT", required: true, parse: func() { s.action = p.sort() }})
-	return s
-}
-
-// sort = "SORT" "{" input [output] "ORDER" name ["ASC" | "DESC"] {"," …} ";" "}" .
-func (p *parser) sort() *sortOperation {
-	s := &sortOperation{}
-	p.clauses(p.Last(), nil,
-		required(simple(p, "INPUT", &s.input, p.datasetName)),
-		simple(p, "OUTPUT", &s.output, p.optionalDataset),
-		required(listed(p, "ORDER", &s.order, func() orderItem {
-			return orderItem{p.fieldName(), !p.Accept("ASC") && p.Accept("DESC")}
-		})))
+	s.action = p.operation(s.name)
 	return s
 }

@@ -71,8 +71,10 @@ type parameterValue struct {
 // A step is a validation or a data operation.
 type step struct {
 	name   token
-	action interface{ lower(l *lowering) }
+	action action
 }
+
+type action interface{ lower(l *lowering) }
 
 type validation struct {
 	input   token
