@@ -1,8 +1,10 @@
 package edit
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,8 +46,22 @@ func (d *Dataset) WriteCSV(ctx context.Context, w io.Writer) error {
 
 func (d *Dataset) csv(ctx context.Context) func(path string) error {
 	return func(path string) error {
+		if d.Len == 0 {
+			return os.WriteFile(path, csvHeader(d.Fields), 0o666)
+		}
 		return d.result.executor.WriteCSV(ctx, d.plan.Query(program.Field.Text), path)
 	}
+}
+
+// csvHeader spares the engine a query for each empty result, which counts on small data.
+func csvHeader(fields []Field) []byte {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	var b bytes.Buffer
+	_ = csv.NewWriter(&b).WriteAll([][]string{names}) // a buffer does not fail
+	return b.Bytes()
 }
 
 // WriteDir writes NAME.csv for each dataset, and summary.json, to a folder that

@@ -134,7 +134,7 @@ func ofKind(t format.Type, other Expr) format.Type {
 	return t
 }
 
-// Switch returns the result of the branch whose test equals the whole number x, or otherwise.
+// Switch returns the result of the branch whose test equals x, a whole number or a boolean, or otherwise.
 func Switch(x, otherwise Expr, branches ...When) Expr { return choose(x, branches, otherwise) }
 
 func choose(subject Expr, branches []When, otherwise Expr) Expr {
@@ -158,7 +158,11 @@ func choose(subject Expr, branches []When, otherwise Expr) Expr {
 	}
 	for _, b := range branches {
 		write("WHEN", b.Test)
-		write("THEN", Cast(b.Then, t))
+		if IsNullLiteral(b.Then) && !IsNullLiteral(otherwise) {
+			sql.WriteString("THEN NULL ")
+		} else {
+			write("THEN", Cast(b.Then, t))
+		}
 	}
 	if !IsNullLiteral(otherwise) {
 		write("ELSE", Cast(otherwise, t))

@@ -29,7 +29,7 @@ func Length(s Expr) Expr {
 // Concat joins the Text of xs, skipping nulls.
 func Concat(xs ...Expr) Expr {
 	var parts []Expr
-	for _, x := range slices.DeleteFunc(each(xs, Text), IsNullLiteral) {
+	for _, x := range slices.DeleteFunc(each(xs, joinable), IsNullLiteral) {
 		if last := len(parts) - 1; last >= 0 {
 			before, isBefore := ValueOf[string](parts[last])
 			if text, ok := ValueOf[string](x); ok && isBefore {
@@ -46,6 +46,15 @@ func Concat(xs ...Expr) Expr {
 		return parts[0]
 	}
 	return opConcat.raw(StringType, parts...)
+}
+
+// joinable is Text, less the cast that concat makes by itself.
+func joinable(x Expr) Expr {
+	text := Text(x)
+	if call, ok := text.(*Call); ok && call.Op == opCast && call.Args[0] == x {
+		return x
+	}
+	return text
 }
 
 // Text returns x as findings show it: numbers without trailing zeros, and

@@ -51,9 +51,12 @@ func (b *Builder) Input(in Input) *Dataset {
 		c.add(c.duplicate, "another record has the same keys", fn.IsNull(sharedKeys(d, records)))
 	}
 	inspection, keys := b.Inspect(records, d.Row), d.KeyText(d.Keys)
-	for _, check := range c.checks {
-		check.Keys = keys
-		inspection.Check(check)
+	for _, rule := range []*Rule{c.mistyped, c.length, c.mandatory, c.duplicate, c.layout} {
+		for _, check := range c.checks {
+			if check.Keys = keys; check.Rule == rule {
+				inspection.Check(check)
+			}
+		}
 	}
 	inspection.Close()
 	return d

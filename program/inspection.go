@@ -75,17 +75,17 @@ func (in *Inspection) findFailures(log *Log, codes []int) {
 		def := Define(c.Rule.Name, fn.Cast(c.Condition, fn.BooleanType))
 		outcome := def.Column
 		outcomes, keys, values = append(outcomes, def), append(keys, c.Keys), append(values, c.Values)
-		failures = append(failures, fn.Case(fn.NullOf(codeType),
-			fn.When{Test: fn.Not(outcome), Then: fn.Int(code)}, fn.When{Test: fn.IsNull(outcome), Then: fn.Int(-code)}))
+		failures = append(failures, fn.Switch(outcome, fn.Int(-code),
+			fn.When{Test: fn.True, Then: fn.Null}, fn.When{Test: fn.False, Then: fn.Int(code)}))
 	}
 	suspects := NewFilter(NewExtend(in.frame.Rel, outcomes...), fn.Not(fn.IsTrue(fn.And(Columns(outcomes)...))))
-	failed := NewExpand(suspects, "code", failures)
+	failed, code := byCode(suspects, failures)
 	if log == nil {
-		plan.countFailures(failed, failed.Column)
+		plan.countFailures(failed, code)
 		return
 	}
-	check := fn.Abs(failed.Column)
-	log.add(failed, failed.Column, in.row, pick(check, codes, keys), pick(check, codes, values))
+	check := fn.Abs(code)
+	log.add(failed, code, in.row, pick(check, codes, keys), pick(check, codes, values))
 }
 
 func (in *Inspection) findChanges(codes []int) {
@@ -98,9 +98,17 @@ func (in *Inspection) findChanges(codes []int) {
 		tests, marks = append(tests, test), append(marks, fn.If(test.Column, fn.Int(code), fn.NullOf(codeType)))
 		keys, old, assigned = append(keys, c.Keys), append(old, c.Old), append(assigned, c.New)
 	}
-	changed := NewExpand(NewFilter(NewExtend(in.frame.Rel, tests...), fn.Or(Columns(tests)...)), "code", marks)
-	code := changed.Column
+	changed, code := byCode(NewFilter(NewExtend(in.frame.Rel, tests...), fn.Or(Columns(tests)...)), marks)
 	log.add(changed, code, in.row, pick(code, codes, keys), pick(code, codes, old), pick(code, codes, assigned))
+}
+
+// byCode gives a row for each code that is not null. Every row of rel has at least one.
+func byCode(rel Rel, codes []fn.Expr) (Rel, fn.Expr) {
+	if len(codes) == 1 {
+		return rel, codes[0]
+	}
+	expanded := NewExpand(rel, "code", codes)
+	return expanded, expanded.Column
 }
 
 // pick returns the text that belongs to a row's code.

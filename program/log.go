@@ -32,15 +32,33 @@ func (e *entries) rel(texts ...string) (Rel, []*Column) {
 	return e.union, e.columns
 }
 
-// legend joins to rel the constants of each code. A row of them is the code,
-// the rank of its rule, and one text for each name.
-func legend(rel Rel, code fn.Expr, rows [][]fn.Expr, names ...string) (joined Rel, rank *Column, texts []*Column) {
-	columns := []*Column{NewColumn("legend", codeType), NewColumn("rank", codeType)}
+// legend joins to rel the constants of each code. A row of them is the code, and a text for each name.
+func legend(rel Rel, code fn.Expr, rows [][]fn.Expr, names ...string) (joined Rel, constants []*Column) {
+	columns := []*Column{NewColumn("legend", codeType)}
 	for _, name := range names {
 		columns = append(columns, NewColumn(name, fn.StringType))
 	}
-	return NewJoin(Lookup, rel, NewValues(columns, rows), fn.Eq(code, columns[0])), columns[1], columns[2:]
+	return NewJoin(Lookup, rel, NewValues(columns, rows), fn.Eq(code, columns[0])), columns[1:]
 }
+
+// ruleOrder orders codes by their rules. A rule's first code stands for all of them.
+type ruleOrder struct {
+	first map[*Rule]int
+	later []fn.When
+}
+
+func (o *ruleOrder) add(rule *Rule, code int) {
+	if first, ok := o.first[rule]; ok {
+		o.later = append(o.later, fn.When{Test: fn.Int(code), Then: fn.Int(first)})
+		return
+	}
+	if o.first == nil {
+		o.first = map[*Rule]int{}
+	}
+	o.first[rule] = code
+}
+
+func (o *ruleOrder) of(code fn.Expr) fn.Expr { return fn.Switch(code, code, o.later...) }
 
 // A Log is a dataset of findings.
 type Log struct {
@@ -82,31 +100,28 @@ func (p *Plan) Findings(limit int64, logs ...*Log) Findings {
 	if len(logs) == 0 {
 		logs = p.logs
 	}
-	var all Log
-	for _, log := range logs {
-		if rel, c := log.rel(); len(log.inputs) > 0 {
-			all.add(rel, c[0], c[1], c[2], c[3])
-		}
-	}
-	rel, columns := all.rel()
+	rel, columns := merged(logs).rel()
 	code, row, keys, values := columns[0], columns[1], columns[2], columns[3]
 
+	check, exceeded := fn.Abs(code), false
 	var rows [][]fn.Expr
-	exceeded := false
+	var rules ruleOrder
 	for i, c := range p.checks {
-		if r := c.Rule; slices.Contains(logs, c.Log) && (!p.tallied || r.Findings > 0) {
-			rows = append(rows, []fn.Expr{
-				fn.Int(i + 1), fn.Int(r.rank), fn.Str(r.Dataset), fn.Str(r.Name), fn.Str(r.Severity.String()), fn.Str(c.Message),
-			})
-			exceeded = exceeded || limit > 0 && r.Findings > limit
+		r := c.Rule
+		if !slices.Contains(logs, c.Log) || p.tallied && r.Findings == 0 {
+			continue
 		}
+		rules.add(r, i+1)
+		rows = append(rows, []fn.Expr{fn.Int(i + 1), fn.Str(r.Dataset), fn.Str(r.Name), fn.Str(r.Severity.String()), fn.Str(c.Message)})
+		exceeded = exceeded || limit > 0 && r.Findings > limit
 	}
-	rel, rank, text := legend(rel, fn.Abs(code), rows, "dataset", "rule", "severity", "message")
-	order := Ascending(rank, row, keys, fn.Abs(code), values)
+	rule := rules.of(check)
+	order := Ascending(rule, row, keys, check)
 	if exceeded {
 		place := Define("place", fn.RowNumber(rel.Size().Most))
-		rel = NewFilter(NewWindow(rel, place, []fn.Expr{rank}, order[1:]), fn.Compare(place.Column, fn.LessOrEqual, fn.Int(int(limit))))
+		rel = NewFilter(NewWindow(rel, place, []fn.Expr{rule}, order[1:]), fn.Compare(place.Column, fn.LessOrEqual, fn.Int(int(limit))))
 	}
+	rel, text := legend(rel, check, rows, "dataset", "rule", "severity", "message")
 	outcome := fn.If(fn.Compare(code, fn.Less, fn.Int(0)), fn.Str("unknown"), fn.Str("false"))
 	return Findings{Brief: Query{rel, DefineAll([]fn.Expr{code, row, keys, values}), order}, Dataset: &Dataset{
 		Name: logs[0].Name, Frame: Frame{rel}, Row: fn.NullOf(RowType), Order: order,
@@ -115,6 +130,20 @@ func (p *Plan) Findings(limit int64, logs ...*Log) Findings {
 			NewField("ROW", row), NewField("KEYS", keys), NewField("OUTCOME", outcome), NewField("VALUES", values),
 		},
 	}}
+}
+
+// merged returns a log with the findings of several.
+func merged(logs []*Log) *Log {
+	logs = slices.DeleteFunc(slices.Clone(logs), func(log *Log) bool { return len(log.inputs) == 0 })
+	if len(logs) == 1 {
+		return logs[0]
+	}
+	all := &Log{}
+	for _, log := range logs {
+		rel, c := log.rel()
+		all.add(rel, c[0], c[1], c[2], c[3])
+	}
+	return all
 }
 
 // changeLog holds the cells that assignments changed. A change's code is its position from 1.
@@ -128,12 +157,14 @@ func (b *Builder) ReadChanges() *Dataset {
 	rel, columns := b.changes.rel("old", "new")
 	code, row, keys := columns[0], columns[1], columns[2]
 	rows := make([][]fn.Expr, len(b.changes.changes))
+	var order ruleOrder
 	for i, c := range b.changes.changes {
-		rows[i] = []fn.Expr{fn.Int(i + 1), fn.Int(c.Rule.rank), fn.Str(c.Rule.Dataset), fn.Str(c.Rule.Name), fn.Str(c.Field)}
+		order.add(c.Rule, i+1)
+		rows[i] = []fn.Expr{fn.Int(i + 1), fn.Str(c.Rule.Dataset), fn.Str(c.Rule.Name), fn.Str(c.Field)}
 	}
-	rel, rank, text := legend(rel, code, rows, "dataset", "rule", "field")
+	rel, text := legend(rel, code, rows, "dataset", "rule", "field")
 	return &Dataset{
-		Name: "changes", Frame: Frame{rel}, Row: fn.Constant(format.Integer, nil), Order: Ascending(rank, row, keys, code),
+		Name: "changes", Frame: Frame{rel}, Row: fn.Constant(format.Integer, nil), Order: Ascending(order.of(code), row, keys, code),
 		Fields: []Field{
 			NewField("DATASET", text[0]), NewField("ROW", row), NewField("KEYS", keys), NewField("RULE", text[1]),
 			NewField("FIELD", text[2]), NewField("OLD", columns[3]), NewField("NEW", columns[4]),

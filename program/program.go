@@ -56,7 +56,7 @@ type Binding struct {
 
 // A Plan is a lowered program.
 type Plan struct {
-	// Rules has the program's rules and the format's, in the order of their findings.
+	// Rules has the program's rules and the format's.
 	Rules   []*Rule
 	Results []*Result
 	Edges   []Edge

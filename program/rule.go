@@ -45,13 +45,10 @@ type Rule struct {
 	// The counts are set by Tally. Findings is less than Failed plus Unknown
 	// for a rule that only steers assignments.
 	Examined, Failed, Unknown, Findings int64
-
-	rank int
 }
 
-// AddRule adds a rule. Its findings come after those of the rules before it.
+// AddRule adds a rule. Findings come in the order in which their rules got their first checks.
 func (b *Builder) AddRule(r *Rule) *Rule {
-	r.rank = len(b.plan.Rules)
 	b.plan.Rules = append(b.plan.Rules, r)
 	return r
 }

@@ -79,6 +79,17 @@ func (v *validator) withChildrenIn(r *rule, d *program.Dataset, keys []int) *pas
 	return v.familyPass(d, keys, children, groups)
 }
 
+// joinKey returns a field of d in the form to convert a tree to. Converting it to
+// the field's codes takes longer to plan than few records take to join as text.
+func joinKey(d *program.Dataset, field int) fn.Expr {
+	const many = 50_000
+	key := d.Fields[field].Value
+	if d.Rel.Size().Most < many {
+		return fn.Cast(key, key.Type().Plain())
+	}
+	return key
+}
+
 // childGroups groups the records of d by their parent's keys, along some edges of a tree.
 func childGroups(d *program.Dataset, keys []int, code int, edges edges) *program.Aggregate {
 	values := d.Values(keys)
@@ -89,13 +100,14 @@ func childGroups(d *program.Dataset, keys []int, code int, edges edges) *program
 
 // parentsOnly begins a pass over the records of d that have children in a tree.
 func (v *validator) parentsOnly(t *tree, d *program.Dataset, keys []int, code int) *pass {
-	children, key := d.Clone(), d.Fields[code].Value
+	children, key := d.Clone(), joinKey(d, code)
 	groups := childGroups(children, keys, code, t.edges(key, fn.True))
-	// Most records are leaves, and one lookup drops them sooner than the join would.
-	all := t.edges(key, fn.True)
-	both := fn.Comparable(key, all.parent)
-	parents := program.NewFilter(d.Rel, &program.Subquery{Needle: both[0], Rel: all.rel, Value: both[1]})
-	d.Rel = program.NewJoin(program.Inner, parents, groups, program.SameKeys(d.Values(keys), program.Columns(groups.Keys)))
+	if key.Type().Codes != nil {
+		// Most records are leaves, and a lookup of their codes drops them sooner than the join would.
+		all := t.edges(key, fn.True)
+		d.Rel = program.NewFilter(d.Rel, &program.Subquery{Needle: key, Rel: all.rel, Value: all.parent})
+	}
+	d.Rel = program.NewJoin(program.Inner, d.Rel, groups, program.SameKeys(d.Values(keys), program.Columns(groups.Keys)))
 	return v.familyPass(d, keys, children, groups)
 }
 
@@ -109,7 +121,7 @@ func (v *validator) rollUp(r *rule, t *tree, keys []int, code int) {
 	}
 	for _, level := range v.levels(t) {
 		d, children := v.input(), v.input()
-		groups := childGroups(children, keys, code, t.edges(d.Fields[code].Value, level))
+		groups := childGroups(children, keys, code, t.edges(joinKey(d, code), level))
 		d.Attach(groups, d.Values(keys))
 		hasChildren := fn.IsNotNull(groups.Keys[slices.Index(keys, code)].Column)
 		p := v.familyPass(d, keys, children, groups)

@@ -38,6 +38,9 @@ func Open(config Config) (*sql.DB, error) {
 		"preserve_insertion_order":     {"false"},
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
+		// These cost time on every small run, and gain nothing: no file is remote, and sqlgen shares subplans itself.
+		"async_threads":       {"0"},
+		"disabled_optimizers": {"common_subplan,cte_filter_pusher,late_materialization,join_elimination,column_lifetime"},
 	}
 	if config.Memory > 0 {
 		settings.Set("memory_limit", strconv.FormatInt(config.Memory, 10)+"B")
