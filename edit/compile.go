@@ -88,3 +88,6 @@ func Compile(all ...Source) (*Program, error) {
 	}
 	return &Program{p, describe(p, plan), plan.Edges}, nil
 }
+
+// IsDefinition reports whether a file's name is that of a definition which File takes.
+func IsDefinition(name string) bool { return compile.Knows(name) }

@@ -28,7 +28,7 @@ type Dataset struct {
 func typedCell(f program.Field) fn.Expr { return fn.Cast(f.Value, f.Value.Type().Plain()) }
 
 // Rows returns the records in order, with a value for each of Fields: nil for
-// null, or a string, a bool, an int64 for an Integer, or a decimal.Decimal for a
+// null, a string (also for a date or period), a bool, an int64 for an Integer, or a decimal.Decimal for a
 // Number and for an Integer that no int64 holds.
 func (d *Dataset) Rows() iter.Seq2[[]any, error] {
 	return func(yield func([]any, error) bool) {

@@ -22,6 +22,8 @@ type (
 	Field = format.Field
 	// A Parameter is a value that a run is given.
 	Parameter = program.Parameter
+	// A Scalar is a single value that a run gives: nil, a bool, a decimal.Decimal or a string.
+	Scalar = program.Scalar
 	// An Edge says that a step computes one dataset from another.
 	Edge = program.Edge
 )
@@ -36,6 +38,8 @@ type Schema struct {
 	Rules []Rule
 	// Results lack the columns that a run carries along from its files.
 	Results []Structure
+	// Scalars have no values here.
+	Scalars []Scalar
 }
 
 // A Structure is the name and fields of a dataset.
@@ -45,7 +49,7 @@ type Structure struct {
 }
 
 func describe(p *program.Program, plan *program.Plan) Schema {
-	s := Schema{Name: p.Name, Parameters: p.Parameters}
+	s := Schema{Name: p.Name, Parameters: p.Parameters, Scalars: scalarsOf(plan)}
 	s.Rules, _ = rulesOf(plan)
 	for i := range s.Rules {
 		s.Rules[i].Passed = 0
@@ -62,6 +66,13 @@ func describe(p *program.Program, plan *program.Plan) Schema {
 	return s
 }
 
+func scalarsOf(plan *program.Plan) (scalars []Scalar) {
+	for _, s := range plan.Scalars {
+		scalars = append(scalars, *s)
+	}
+	return scalars
+}
+
 func structureOf(d *program.Dataset) Structure {
 	s := Structure{Name: d.Name}
 	for _, f := range d.Fields {
@@ -74,6 +85,7 @@ func structureOf(d *program.Dataset) Structure {
 func (p *Program) Schema() Schema {
 	s := p.schema
 	s.Parameters, s.ParameterSets, s.Rules = slices.Clone(s.Parameters), slices.Clone(s.ParameterSets), slices.Clone(s.Rules)
+	s.Scalars = slices.Clone(s.Scalars)
 	for _, structures := range []*[]Structure{&s.Inputs, &s.Results} {
 		*structures = slices.Clone(*structures)
 		for i := range *structures {

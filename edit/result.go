@@ -120,6 +120,9 @@ func (r *Result) FormatRules() []Rule {
 	return rules
 }
 
+// Scalars returns the results that are single values.
+func (r *Result) Scalars() []Scalar { return scalarsOf(r.plan) }
+
 // Notes says what the run skipped or assumed in reading its inputs.
 func (r *Result) Notes() []string { return slices.Clone(r.notes) }
 

@@ -1,5 +1,13 @@
 package edit
 
+import (
+	"encoding/json"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/editgo/edit-go/format"
+)
+
 // A Summary is the content of summary.json. That of a Program has no status and no counts.
 type Summary struct {
 	Status Status        `json:"status,omitempty"`
@@ -9,7 +17,7 @@ type Summary struct {
 	Inputs     map[string]DatasetSummary `json:"inputs,omitempty"`
 	Parameters []Parameter               `json:"parameters,omitempty"`
 	Datasets   map[string]DatasetSummary `json:"datasets"`
-	Scalars    map[string]any            `json:"scalars"`
+	Scalars    map[string]ScalarSummary  `json:"scalars"`
 	Notes      []string                  `json:"notes,omitempty"`
 }
 
@@ -36,8 +44,14 @@ type DatasetSummary struct {
 	Fields []Field `json:"fields"`
 }
 
+// A ScalarSummary is a scalar in a Summary.
+type ScalarSummary struct {
+	Kind  format.Kind `json:"type"`
+	Value *any        `json:"value,omitempty"`
+}
+
 func newSummary() Summary {
-	return Summary{Rules: []RuleSummary{}, Datasets: map[string]DatasetSummary{}, Scalars: map[string]any{}}
+	return Summary{Rules: []RuleSummary{}, Datasets: map[string]DatasetSummary{}, Scalars: map[string]ScalarSummary{}}
 }
 
 // Summary returns what p reads and gives, for other programs.
@@ -52,6 +66,9 @@ func (p *Program) Summary() Summary {
 	}
 	for _, result := range schema.Results {
 		s.Datasets[result.Name] = DatasetSummary{Fields: result.Fields}
+	}
+	for _, scalar := range schema.Scalars {
+		s.Scalars[scalar.Name] = ScalarSummary{Kind: scalar.Kind}
 	}
 	return s
 }
@@ -68,6 +85,12 @@ func (r *Result) Summary() Summary {
 	}
 	for _, d := range r.Datasets() {
 		s.Datasets[d.Name] = DatasetSummary{&d.Len, d.Fields}
+	}
+	for _, scalar := range r.Scalars() {
+		if number, ok := scalar.Value.(decimal.Decimal); ok {
+			scalar.Value = json.Number(number.String())
+		}
+		s.Scalars[scalar.Name] = ScalarSummary{scalar.Kind, &scalar.Value}
 	}
 	return s
 }

@@ -29,6 +29,7 @@ type Layout struct {
 	Separator byte
 	Decimal   byte
 	Thousands string
+	Dates     DatePattern
 	Encoding  encoding.Encoding
 	Header    Header
 	// Skip is the number of lines to pass over at the top.
@@ -73,6 +74,10 @@ var layoutOptions = map[string]func(l *Layout, value string) error{
 			return errors.New(`must name a character set, such as "windows-1252" or "iso-8859-2"`)
 		}
 		return nil
+	},
+	"DATES": func(l *Layout, value string) (err error) {
+		l.Dates, err = ParseDatePattern(value)
+		return err
 	},
 	"HEADER": func(l *Layout, value string) error {
 		answers := map[string]Header{"yes": HeaderYes, "true": HeaderYes, "no": HeaderNo, "false": HeaderNo}

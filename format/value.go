@@ -11,7 +11,8 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// A Value is nil for null, or a bool, a decimal.Decimal or a string.
+// A Value is nil for null, or a bool, a decimal.Decimal or a string. A date
+// is a string such as 2024-03-15, and a period one that ParsePeriod gives.
 type Value = any
 
 // ParseBoolean reads true, false, 1 or 0, in any letter case.
@@ -34,6 +35,14 @@ func Parse(kind Kind, text string) (Value, error) {
 		d, err := ParseNumber(trimmed, '.')
 		if err == nil && !strings.Contains(text, ",") && (kind == Number || d.Scale <= 0) {
 			return d.Value(), nil
+		}
+	case Date:
+		if day, ok := ParseDate(trimmed, 0); ok {
+			return day.String(), nil
+		}
+	case Period:
+		if period, ok := ParsePeriod(string(trimmed)); ok {
+			return period, nil
 		}
 	default:
 		return text, nil

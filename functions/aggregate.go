@@ -12,6 +12,9 @@ var (
 	opCountRows = &Op{SQL: "count(*)"}
 	opMin       = &Op{SQL: "min({0})"}
 	opMax       = &Op{SQL: "max({0})"}
+	opArgMin    = &Op{SQL: "min_by({0}, {1})"}
+	opArgMax    = &Op{SQL: "max_by({0}, {1})"}
+	opGrouping  = &Op{SQL: "grouping({0})"}
 	opAny       = &Op{SQL: "any_value({0})"}
 	opRowNumber = &Op{SQL: "row_number()"}
 )
@@ -43,13 +46,24 @@ func CountWhere(test Expr, most float64) Expr {
 }
 
 // MinOf returns the least value of x.
-func MinOf(x Expr) Expr { return opMin.Of(x.Type().Plain(), x) }
+func MinOf(x Expr) Expr { return extremeOf(opMin, x) }
 
 // MaxOf returns the greatest value of x.
-func MaxOf(x Expr) Expr { return opMax.Of(x.Type().Plain(), x) }
+func MaxOf(x Expr) Expr { return extremeOf(opMax, x) }
+
+func extremeOf(op *Op, x Expr) Expr {
+	t := x.Type().Plain()
+	if t.Kind == format.Period {
+		return map[*Op]*Op{opMin: opArgMin, opMax: opArgMax}[op].Of(t, x, Sortable(x))
+	}
+	return op.Of(t, x)
+}
 
 // AnyOf returns a value of x that is not null, for a group that has only one.
 func AnyOf(x Expr) Expr { return opAny.raw(x.Type(), x) }
 
 // RowNumber counts the records of a window from 1.
 func RowNumber(most float64) Expr { return opRowNumber.Of(CountType(most)) }
+
+// Grouping is 1 where a key is left out of a row's grouping set, and otherwise 0.
+func Grouping(key Expr) Expr { return opGrouping.raw(CountType(1), key) }

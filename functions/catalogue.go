@@ -31,6 +31,8 @@ type Param struct {
 	Name string
 	// Kind is the kind of the argument. Null takes any, and Integer and Number take both.
 	Kind format.Kind
+	// OrPeriod is set if a period will do for a date.
+	OrPeriod bool
 	// Alike is set on the parameters whose arguments must all have a kind in common.
 	Alike bool
 	// List is set if the argument may be a list.
@@ -58,6 +60,7 @@ func Catalogue() []Family {
 		{"Numbers", numberFunctions},
 		{"Tests and nulls", logicFunctions},
 		{"Strings", stringFunctions},
+		{"Dates and periods", timeFunctions},
 		{"Lists", listFunctions},
 	}
 }
@@ -101,13 +104,15 @@ func (f *Function) Mistakes(args []Expr) []ArgError {
 	if n, all := len(args), len(f.Params); n != all && n != all-f.Optional && (n < all || !f.Variadic) {
 		return []ArgError{{-1, fmt.Sprintf("wrong number of arguments: the call is %s", f.Signature())}}
 	}
-	var mistakes []ArgError
+	args, mistakes := f.converted(args)
 	var alike format.Kind
 	for i, arg := range args {
 		p, t := f.Param(i), arg.Type()
 		want := p.Kind
 		if p.Alike {
 			want = alike
+		} else if p.OrPeriod && t.Kind == format.Period {
+			want = t.Kind
 		}
 		common, ok := format.CommonKind(want, t.Kind)
 		switch {
@@ -130,9 +135,28 @@ func (f *Function) Mistakes(args []Expr) []ArgError {
 	return mistakes
 }
 
+// converted returns a copy of args in which string constants are the dates or periods that f needs.
+func (f *Function) converted(args []Expr) (_ []Expr, mistakes []ArgError) {
+	converted := slices.Clone(args)
+	for i, arg := range args {
+		p := f.Param(i)
+		if p.Alike {
+			p.Kind = TimeKind(args...)
+		}
+		x, err := Convert(arg, p.Kind)
+		if period, periodErr := Convert(arg, format.Period); err != nil && p.OrPeriod && periodErr == nil {
+			x, err = period, nil
+		}
+		if converted[i] = x; err != nil {
+			mistakes = append(mistakes, ArgError{i, err.Error()})
+		}
+	}
+	return converted, mistakes
+}
+
 // Call returns f applied to args, in which there must be no Mistakes.
 func (f *Function) Call(args []Expr, observe Observer) Expr {
-	args = slices.Clone(args)
+	args, _ = f.converted(args)
 	for i, arg := range args {
 		if kind := f.Param(i).Kind; kind != format.Null && arg.Type().Kind == format.Null && !arg.Type().List {
 			args[i] = Constant(kind, nil)

@@ -40,7 +40,7 @@ var stringFunctions = []*Function{
 	},
 	{
 		Name: "upper", Params: texts("s"), Doc: "s in capitals.",
-		Build:    sql(StringType, "upper({0})"),
+		Build:    sql(StringType, opUpper.SQL),
 		Examples: []Example{{"upper('Köln')", "KÖLN"}},
 	},
 	{

@@ -50,7 +50,9 @@ func Compare(a Expr, r Relation, b Expr) Expr {
 		return If(Compare(wholeA, Equal, wholeB), Compare(fraction(a), r, fraction(b)), Compare(wholeA, r, wholeB))
 	}
 	op := &Op{SQL: "{0} " + string(r) + " {1}", Precedence: Comparison}
-	if (r == Equal || r == NotEqual) && (isCode(b, a) || isCode(a, b)) {
+	if r != Equal && r != NotEqual {
+		a, b = Sortable(a), Sortable(b)
+	} else if isCode(b, a) || isCode(a, b) {
 		return op.raw(BooleanType, a, b)
 	}
 	return op.raw(BooleanType, Comparable(a, b)...)

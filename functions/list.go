@@ -122,12 +122,13 @@ func (l List) Max() Expr { return l.extreme(opGreatest, opMax) }
 
 func (l List) extreme(across, within *Op) Expr {
 	parts, t := unified(l.partials(decoded, func(m *Members) Expr {
-		return m.reduce(within, func(x Expr) Expr { return within.Of(x.Type().Plain(), x) })
+		return m.reduce(within, func(x Expr) Expr { return extremeOf(within, x) })
 	})...)
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return across.Of(t, parts...)
+	parts = each(parts, Sortable)
+	return fromSortable(across.Of(parts[0].Type(), parts...), t)
 }
 
 // Identical reports whether all the values are equal; null equals null.

@@ -92,7 +92,12 @@ func (d *Dataset) UniqueOn(fields []int) bool {
 }
 
 // Sort puts the records in a new order; those that tie keep the old one.
-func (d *Dataset) Sort(keys []SortKey) { d.Order = slices.Concat(keys, d.Order) }
+func (d *Dataset) Sort(keys []SortKey) {
+	d.Order = slices.Concat(keys, d.Order)
+	for i, key := range keys {
+		d.Order[i].Expr = fn.Sortable(key.Expr)
+	}
+}
 
 // Position returns a positive whole number that puts the records in their order.
 func (d *Dataset) Position() fn.Expr {

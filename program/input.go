@@ -100,7 +100,7 @@ func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, ove
 			f.Value = c.dataset.Let(f.Name, fn.If(fits, value, fn.Null))
 		}
 		c.add(c.length, TooLong(f.Field), fn.IsNull(overlong), cell(overlong))
-	} else if f.Length > 0 && stored.Longest > f.Length {
+	} else if f.Kind == format.String && f.Length > 0 && stored.Longest > f.Length {
 		_, fits := fn.Fit(f.Value, f.Field)
 		c.add(c.length, TooLong(f.Field), fn.Not(fn.IsTrue(fn.Not(fits))), cell(f.Value))
 	}

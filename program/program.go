@@ -59,6 +59,7 @@ type Plan struct {
 	// Rules has the program's rules and the format's.
 	Rules   []*Rule
 	Results []*Result
+	Scalars []*Scalar
 	Edges   []Edge
 
 	checks   []Check // a check's code is its position from 1

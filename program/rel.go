@@ -1,6 +1,8 @@
 package program
 
 import (
+	"math"
+
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 )
@@ -136,6 +138,19 @@ type Aggregate struct {
 	sized
 	Input      Rel
 	Keys, Defs []Def
+	// Sets, if any, group the input several times, each by the keys at some
+	// positions. The other keys are null in its rows, and Omitted tells them from nulls in the data.
+	Sets [][]int
+}
+
+// GroupBySets sets Sets. The keys must be distinct columns.
+func (a *Aggregate) GroupBySets(sets [][]int) {
+	a.Sets, a.sized = sets, atMost((a.Input.Size().Most+1)*float64(len(sets)))
+}
+
+// Omitted returns whether the key at a position is left out of a row's set.
+func (a *Aggregate) Omitted(key int) fn.Expr {
+	return fn.Eq(a.Reduce("omitted", fn.Grouping(a.Keys[key].Expr)), fn.Int(1))
 }
 
 // NewAggregate groups input. Reduce adds what is computed for each group.
@@ -168,11 +183,23 @@ type Window struct {
 	Def       Def
 	Partition []fn.Expr
 	Order     []SortKey
+	// Extent, if set, is the part of the partition that an aggregate takes in.
+	Extent *Extent
 }
 
+// An Extent is the rows from one offset from the current row to another. Earlier rows are at negative offsets.
+type Extent struct {
+	// ByValue measures offsets in the value of the one sort key, not in rows.
+	ByValue  bool
+	From, To int
+}
+
+// Unbounded is the offset of the end of a partition, and -Unbounded that of its start.
+const Unbounded = math.MaxInt
+
 // NewWindow returns input with one more column, whose expression is a window call.
-func NewWindow(input Rel, def Def, partition []fn.Expr, order []SortKey) Rel {
-	return &Window{sized(input.Size()), input, def, partition, order}
+func NewWindow(input Rel, def Def, partition []fn.Expr, order []SortKey) *Window {
+	return &Window{sized(input.Size()), input, def, partition, order, nil}
 }
 
 // JoinKind says which rows a Join keeps.
@@ -186,6 +213,8 @@ const (
 	Left
 	// Lookup is Left where no row has more than one match.
 	Lookup
+	// Full keeps the rows on both sides that match nothing.
+	Full
 )
 
 // Join pairs the rows of two relations, which must have no column in common.
@@ -200,7 +229,7 @@ type Join struct {
 func NewJoin(kind JoinKind, left, right Rel, on fn.Expr) *Join {
 	size := sized(left.Size())
 	if kind != Lookup {
-		size = atMost(size.Most * max(right.Size().Most, 1))
+		size = atMost((size.Most + 1) * (right.Size().Most + 1))
 	}
 	return &Join{size, kind, left, right, on}
 }

@@ -1,6 +1,10 @@
 package program
 
 import (
+	"fmt"
+	"slices"
+	"strconv"
+
 	"github.com/shopspring/decimal"
 
 	"github.com/editgo/edit-go/format"
@@ -13,6 +17,39 @@ type counter struct {
 	// code is set for failures, which are counted by check.
 	code     fn.Expr
 	receives []func(n int64)
+	// text is set if what is wanted is the least of some text, for receiveText.
+	text        fn.Expr
+	receiveText func(text format.Value) error
+}
+
+// Refuse stops the run if rel has any row, with a message that is made of the least one's values.
+func (b *Builder) Refuse(at Span, rel Rel, message ...fn.Expr) {
+	b.plan.counters = append(b.plan.counters, counter{rel: rel, text: fn.Concat(message...), receiveText: func(text format.Value) error {
+		if text == nil {
+			return nil
+		}
+		return fmt.Errorf("%s: %s", at, text)
+	}})
+}
+
+// A Scalar is a single value that a run gives back.
+type Scalar struct {
+	Name string
+	Kind format.Kind
+	// Value is set by Tally.
+	Value format.Value
+}
+
+// OutputScalar makes x, in the only row of rel, a result of the run.
+func (b *Builder) OutputScalar(name string, rel Rel, x fn.Expr) {
+	s := &Scalar{Name: name, Kind: x.Type().Kind}
+	b.plan.Scalars = append(b.plan.Scalars, s)
+	b.plan.counters = append(b.plan.counters, counter{rel: rel, text: fn.FullText(x), receiveText: func(text format.Value) (err error) {
+		if text != nil {
+			s.Value, err = format.Parse(s.Kind, text.(string))
+		}
+		return err
+	}})
 }
 
 func (b *Builder) count(rel Rel, receive func(n int64)) {
@@ -21,7 +58,7 @@ func (b *Builder) count(rel Rel, receive func(n int64)) {
 		return
 	}
 	for i := range b.plan.counters {
-		if c := &b.plan.counters[i]; c.rel == rel && c.code == nil {
+		if c := &b.plan.counters[i]; c.rel == rel && c.receives != nil {
 			c.receives = append(c.receives, receive)
 			return
 		}
@@ -80,21 +117,35 @@ func (p *Plan) Work() (kept []Query, tally Query) {
 			code = groups.Keys[0].Column
 		}
 		inputs = append(inputs, groups)
-		rows = append(rows, []fn.Expr{code, groups.Reduce("records", fn.CountWhere(fn.True, MaxRows))})
+		if c.text != nil {
+			rows = append(rows, []fn.Expr{code, groups.Reduce("text", fn.MinOf(c.text))})
+		} else {
+			rows = append(rows, []fn.Expr{code, fn.Text(groups.Reduce("records", fn.CountWhere(fn.True, MaxRows)))})
+		}
 	}
-	code, count := NewColumn("code", codeType), NewColumn("records", RowType)
-	return kept, Query{Rel: NewUnion([]*Column{code, count}, inputs, rows), Defs: DefineAll([]fn.Expr{code, count})}
+	code, answer := NewColumn("code", codeType), NewColumn("answer", fn.StringType)
+	return kept, Query{Rel: NewUnion([]*Column{code, answer}, inputs, rows), Defs: DefineAll([]fn.Expr{code, answer})}
 }
 
-// Tally sets the counts of the rules and results from the rows of Work's tally
-// query. If limit is positive, the logs keep only so many findings of each rule.
-func (p *Plan) Tally(rows [][]format.Value, limit int64) {
+// Tally sets the counts of the rules and results, and the scalars, from the rows
+// of Work's tally query; or it returns the first refusal. If limit is positive,
+// the logs keep only so many findings of each rule.
+func (p *Plan) Tally(rows [][]format.Value, limit int64) error {
+	codeOf := func(row []format.Value) int { return int(row[0].(decimal.Decimal).IntPart()) }
+	slices.SortFunc(rows, func(a, b []format.Value) int { return codeOf(a) - codeOf(b) })
 	logged := map[*Log]map[*Rule]int64{}
 	for _, row := range rows {
-		code, n := int(row[0].(decimal.Decimal).IntPart()), row[1].(decimal.Decimal).IntPart()
+		code := codeOf(row)
+		n, _ := strconv.ParseInt(format.Text(row[1]), 10, 64) // it is not used if it is no count
 		if code > len(p.checks) {
-			for _, receive := range p.counters[code-len(p.checks)-1].receives {
+			c := p.counters[code-len(p.checks)-1]
+			for _, receive := range c.receives {
 				receive(n)
+			}
+			if c.text != nil {
+				if err := c.receiveText(row[1]); err != nil {
+					return err
+				}
 			}
 			continue
 		}
@@ -125,4 +176,5 @@ func (p *Plan) Tally(rows [][]format.Value, limit int64) {
 			result.Rows += n
 		}
 	}
+	return nil
 }

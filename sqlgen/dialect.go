@@ -25,6 +25,7 @@ var DuckDB = &Dialect{
 	Name: "duckdb",
 	kinds: map[format.Kind]string{
 		format.Null: "BOOLEAN", format.Boolean: "BOOLEAN", format.String: "VARCHAR",
+		format.Date: "DATE", format.Period: "VARCHAR",
 	},
 	expand: &fn.Op{SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"},
 }
@@ -88,7 +89,7 @@ func (d *Dialect) literal(l *fn.Literal) fragment {
 		}
 		return number
 	}
-	if text := String(format.Text(l.Value)); t.Kind != format.String {
+	if text := String(format.Text(l.Value)); t.Kind == format.Date {
 		return cast(text)
 	}
 	return fragment{sql: String(l.Value.(string))}

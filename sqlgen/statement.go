@@ -198,15 +198,16 @@ func (s *statement) aggregate(n *program.Aggregate, need *columnSet) string {
 		return s.with("one", "SELECT 1")
 	}
 	items, from := s.selectFrom(n.Input, needs(), defExprs(defs)...)
-	sql := s.defined(items, defs) + "\nFROM " + from
-	for i := range n.Keys {
-		if i == 0 {
-			sql += "\nGROUP BY 1"
-		} else {
-			sql += ", " + strconv.Itoa(i+1)
-		}
+	var groupBy string
+	if n.Sets != nil {
+		groupBy = "\nGROUP BY GROUPING SETS (" + join(n.Sets, ", ", func(set []int) string {
+			return "(" + join(set, ", ", func(key int) string { return items[key] }) + ")"
+		}) + ")"
+	} else if len(n.Keys) > 0 {
+		position := 0
+		groupBy = "\nGROUP BY " + join(n.Keys, ", ", func(program.Def) string { position++; return strconv.Itoa(position) })
 	}
-	return s.with("grouped", sql)
+	return s.with("grouped", s.defined(items, defs)+"\nFROM "+from+groupBy)
 }
 
 func (s *statement) window(n *program.Window, need *columnSet) string {
@@ -219,10 +220,33 @@ func (s *statement) window(n *program.Window, need *columnSet) string {
 	if len(partition) > 0 {
 		over = strings.TrimSpace("PARTITION BY " + strings.Join(partition, ", ") + " " + over)
 	}
+	if e := n.Extent; e != nil {
+		unit := "ROWS"
+		if e.ByValue {
+			unit = "RANGE"
+		}
+		over += fmt.Sprintf(" %s BETWEEN %s AND %s", unit, offset(e.From), offset(e.To))
+	}
 	return s.with("windowed", "SELECT *, "+items[0]+" OVER ("+over+") AS "+s.names.column(n.Def.Column)+"\nFROM "+from)
 }
 
-var joinKeywords = map[program.JoinKind]string{program.Inner: "JOIN", program.Left: "LEFT JOIN", program.Lookup: "LEFT JOIN"}
+func offset(n int) string {
+	switch {
+	case n == 0:
+		return "CURRENT ROW"
+	case n == program.Unbounded:
+		return "UNBOUNDED FOLLOWING"
+	case n == -program.Unbounded:
+		return "UNBOUNDED PRECEDING"
+	case n < 0:
+		return strconv.Itoa(-n) + " PRECEDING"
+	}
+	return strconv.Itoa(n) + " FOLLOWING"
+}
+
+var joinKeywords = map[program.JoinKind]string{
+	program.Inner: "JOIN", program.Left: "LEFT JOIN", program.Lookup: "LEFT JOIN", program.Full: "FULL JOIN",
+}
 
 func (s *statement) join(n *program.Join, need *columnSet) string {
 	right := needs()

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/format"
 )
 
 const (
@@ -39,6 +40,9 @@ func Terminal(w io.Writer, res *edit.Result) error {
 	var b bytes.Buffer
 	for _, note := range res.Notes() {
 		fmt.Fprintf(&b, "Note: %s\n", printable(note))
+	}
+	for _, scalar := range res.Scalars() {
+		fmt.Fprintf(&b, "%s = %s\n", printable(scalar.Name), printable(format.Text(scalar.Value)))
 	}
 	shown := rules[:min(len(rules), shownRules)]
 	for i, line := range table(shown) {

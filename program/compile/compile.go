@@ -51,6 +51,9 @@ type frontEnd func(sources []*program.Source, host []*fn.Function, reporter *pro
 
 var frontEnds = map[string]frontEnd{".edit": script.Compile}
 
+// Knows reports whether a file's name has the extension of a definition.
+func Knows(name string) bool { return frontEnds[strings.ToLower(filepath.Ext(name))] != nil }
+
 // Files analyses every definition in files. It returns the chosen program, and
 // its plan over the declared formats. Mistakes come back as program.Diagnostics.
 func Files(files []File, options Options) (*program.Program, *program.Plan, error) {
@@ -63,7 +66,7 @@ func Files(files []File, options Options) (*program.Program, *program.Plan, erro
 	reporter, sources := new(program.Reporter), map[string][]*program.Source{}
 	for _, file := range files {
 		extension := strings.ToLower(filepath.Ext(file.Name))
-		if frontEnds[extension] == nil {
+		if !Knows(file.Name) {
 			known := strings.Join(slices.Sorted(maps.Keys(frontEnds)), ", ")
 			return nil, nil, fmt.Errorf("%s: the name of a definition file ends in %s", file.Name, known)
 		}

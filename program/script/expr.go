@@ -47,9 +47,19 @@ func (l *lowering) value(e expr, s *scope) fn.Expr {
 
 // expect returns x, the value of e, if it suits a kind that user needs. Any number suits a number.
 func (l *lowering) expect(e expr, x fn.Expr, kind format.Kind, user string) fn.Expr {
+	x = l.convert(e, x, kind)
 	if _, ok := format.CommonKind(kind, x.Type().Kind); !ok {
 		l.Errorf(e.span(), "%s needs %s, not %s", user, noun(kind), noun(x.Type().Kind))
 		return fn.Null
+	}
+	return x
+}
+
+// convert reads x, the value of e, as a date or period if it is a string constant and the kind is one of those.
+func (l *lowering) convert(e expr, x fn.Expr, kind format.Kind) fn.Expr {
+	x, err := fn.Convert(x, kind)
+	if err != nil {
+		l.Errorf(e.span(), "%v", err)
 	}
 	return x
 }
@@ -149,42 +159,57 @@ func (l *lowering) unary(e *unaryExpr, s *scope) fn.Expr {
 	return x
 }
 
-var arithmetic = map[string]func(a, b fn.Expr) fn.Expr{"+": fn.Add, "-": fn.Sub, "*": fn.Mul, "/": fn.Div}
-
 func (l *lowering) chain(e *chainExpr, s *scope) fn.Expr {
 	first := e.operators[0]
-	if slices.ContainsFunc(comparisons, first.Is) {
+	switch {
+	case slices.ContainsFunc(comparisons, first.Is):
 		a, b := l.value(e.operands[0], s), l.value(e.operands[1], s)
+		a, b = l.convert(e.operands[0], a, b.Type().Kind), l.convert(e.operands[1], b, a.Type().Kind)
 		if !l.comparable(e.span(), a, b) {
 			return fn.NullOf(fn.BooleanType)
 		}
 		return fn.Compare(a, fn.Relation(first.Text), b)
+	case arithmetic[first.Text] != nil:
+		result := l.value(e.operands[0], s)
+		for i, operator := range e.operators {
+			left := place(e.operands[0].span().To(e.operands[i].span()))
+			result = l.arithmetic(left, result, operator, e.operands[i+1], l.value(e.operands[i+1], s))
+		}
+		return result
 	}
 
-	kind := format.Boolean
-	if arithmetic[first.Text] != nil {
-		kind = format.Number
-	}
 	xs := make([]fn.Expr, len(e.operands))
 	for i, operand := range e.operands {
-		xs[i] = l.operand(operand, s, kind, e.operators[max(i-1, 0)])
+		xs[i] = l.operand(operand, s, format.Boolean, first)
 	}
-	switch {
-	case first.Is("AND"):
+	if first.Is("AND") {
 		return fn.And(xs...)
-	case first.Is("OR"):
-		return fn.Or(xs...)
-	case first.Is("->"): // a -> (b -> c) is NOT a OR NOT b OR c
+	}
+	if first.Is("->") { // a -> (b -> c) is NOT a OR NOT b OR c
 		for i := range e.operators {
 			xs[i] = fn.Not(xs[i])
 		}
-		return fn.Or(xs...)
 	}
-	result := xs[0]
-	for i, operator := range e.operators {
-		result = arithmetic[operator.Text](result, xs[i+1])
+	return fn.Or(xs...)
+}
+
+var arithmetic = map[string]func(a, b fn.Expr) fn.Expr{"+": fn.Add, "-": fn.Sub, "*": fn.Mul, "/": fn.Div}
+
+// arithmetic applies an operator to a and b, the values of left and right.
+func (l *lowering) arithmetic(left expr, a fn.Expr, operator token, right expr, b fn.Expr) fn.Expr {
+	number := func(e expr, x fn.Expr) fn.Expr { return l.expect(e, x, format.Number, operator.Text) }
+	kind := fn.TimeKind(a, b)
+	switch isTime := a.Type().Kind == kind; {
+	case kind == format.Null || !operator.Is("+") && !operator.Is("-"):
+		return arithmetic[operator.Text](number(left, a), number(right, b))
+	case operator.Is("+") && isTime:
+		return fn.Shift(a, number(right, b))
+	case operator.Is("+"):
+		return fn.Shift(b, number(left, a))
+	case isTime && (b.Type().Kind.Numeric() || b == fn.Null):
+		return fn.Shift(a, fn.Neg(b))
 	}
-	return result
+	return fn.Elapsed(l.expect(left, a, kind, operator.Text), l.expect(right, b, kind, operator.Text))
 }
 
 // comparable reports whether a can be compared with b.

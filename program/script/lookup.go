@@ -50,6 +50,9 @@ func (l *lowering) pair(m *match, d *program.Dataset, field, value expr, s *scop
 	if d != nil {
 		key = l.lookupField(d, field)
 	}
+	if key != nil {
+		x = l.convert(value, x, key.Type().Kind)
+	}
 	if key == nil || !l.comparable(value.span(), x, key) {
 		m.broken = true
 		return

@@ -17,6 +17,7 @@ var syntax = &scan.Syntax{
 // kinds has the types of the language.
 var kinds = map[string]format.Kind{
 	"STRING": format.String, "NUMBER": format.Integer, "DOUBLE": format.Number, "BOOLEAN": format.Boolean,
+	"DATE": format.Date, "PERIOD": format.Period,
 }
 
 type parser struct {
@@ -146,7 +147,9 @@ func (p *parser) datasetName() token { return p.Name("the name of a dataset") }
 
 func (p *parser) optionalDataset() *token { return new(p.datasetName()) }
 
-func (p *parser) kind() format.Kind { return kinds[p.Expect("STRING", "NUMBER", "DOUBLE", "BOOLEAN")] }
+func (p *parser) kind() format.Kind {
+	return kinds[p.Expect("STRING", "NUMBER", "DOUBLE", "BOOLEAN", "DATE", "PERIOD")]
+}
 
 // variable = name type .
 func (p *parser) variable() variable { return variable{p.Name("the name of a parameter"), p.kind()} }

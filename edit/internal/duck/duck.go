@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
 	"github.com/shopspring/decimal"
@@ -158,6 +159,8 @@ func value(cell any) format.Value {
 		return decimal.NewFromBigInt(v, 0)
 	case float64:
 		return decimal.NewFromFloat(v)
+	case time.Time:
+		return format.Text(v)
 	case duckdb.Decimal:
 		return decimal.NewFromBigInt(v.Value, -int32(v.Scale))
 	}

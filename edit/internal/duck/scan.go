@@ -83,6 +83,8 @@ func typeID(t format.Type) mapping.Type {
 	switch {
 	case t.Kind == format.Boolean:
 		return mapping.TypeBoolean
+	case t.Kind == format.Date:
+		return mapping.TypeDate
 	case !t.Kind.Numeric():
 		return mapping.TypeVarchar
 	case t.Storage() == format.Int32:

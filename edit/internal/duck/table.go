@@ -87,6 +87,8 @@ func kind(column *sql.ColumnType) (kind format.Kind, scale int) {
 		return format.String, 0
 	case "BOOLEAN":
 		return format.Boolean, 0
+	case "DATE":
+		return format.Date, 0
 	case "TINYINT", "SMALLINT", "INTEGER", "BIGINT":
 		return format.Integer, 0
 	default:

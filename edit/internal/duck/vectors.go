@@ -63,6 +63,8 @@ func (w *writer) column(vector mapping.Vector, column int, t format.Type) {
 		store.Integers(w.Cursor, column, data[uint16](vector, rows))
 	case t.Codes != nil || t.Kind == format.Boolean:
 		store.Integers(w.Cursor, column, data[uint8](vector, rows))
+	case t.Kind == format.Date:
+		store.Integers(w.Cursor, column, data[int32](vector, rows))
 	case !t.Kind.Numeric():
 		w.strings(vector, column)
 	case t.Storage() == format.Int32:

@@ -143,10 +143,10 @@ func (e *Executor) Fetcher(ctx context.Context) func(program.Query) ([][]format.
 func (e *Executor) Run(ctx context.Context, plan *program.Plan, limit int64, progress func(done, total int)) error {
 	kept, tally := plan.Work()
 	rows, err := collect(e.rows(ctx, tally, kept, progress))
-	if err == nil {
-		plan.Tally(rows, limit)
+	if err != nil {
+		return err
 	}
-	return err
+	return plan.Tally(rows, limit)
 }
 
 // WriteCSV writes the rows of a query to a file.

@@ -14,7 +14,11 @@ import (
 type converter struct {
 	Column
 	missing []string
-	mark    byte
+	// reading is the decimal mark or the order of dates, or 0 while it is not known.
+	reading byte
+	dates   format.DatePattern
+	// periods has the spelling of each text that has been read; none if it is no period.
+	periods map[string][]byte
 
 	numbers            store.Numbers
 	strings            store.Strings
@@ -28,15 +32,15 @@ type converter struct {
 	typ      format.Type
 	hasEmpty bool
 
-	// undecided is set if the block has a mark and the column's is not known
+	// undecided is set if the block needs the reading and that is not known
 	// yet. Its cells are then kept as text, and the block is listed in waiting.
 	undecided bool
 	waiting   []*store.Block
 	votes     votes
 }
 
-func newConverter(column Column, missing []string, mark byte) *converter {
-	c := &converter{Column: column, missing: missing, mark: mark, wholeDigits: math.MaxInt32, decimals: math.MaxInt32}
+func newConverter(column Column, missing []string, reading byte, dates format.DatePattern) *converter {
+	c := &converter{Column: column, missing: missing, reading: reading, dates: dates, wholeDigits: math.MaxInt32, decimals: math.MaxInt32}
 	if c.Length > 0 {
 		c.wholeDigits, c.decimals = c.Length-c.Decimals, c.Decimals
 	} else if c.Kind == format.Integer {
@@ -48,12 +52,14 @@ func newConverter(column Column, missing []string, mark byte) *converter {
 	return c
 }
 
+func (c *converter) isText() bool { return c.Kind == format.String || c.Kind == format.Period }
+
 func (c *converter) reset(rows int) {
-	if c.undecided = false; c.Kind == format.String {
+	if c.undecided = false; c.isText() {
 		c.strings.Reset(rows)
-		return
+	} else {
+		c.numbers.Reset(rows)
 	}
-	c.numbers.Reset(rows)
 	c.mistyped.reset(rows)
 	c.overlong.reset(rows)
 }
@@ -72,8 +78,22 @@ func (c *converter) convert(cells *importers.Cells, records []int32, first int) 
 		case c.Kind == format.String:
 			c.strings.Set(first+i, cell)
 		default:
-			c.setBoolean(first+i, cell)
+			c.set(first+i, cell)
 		}
+	}
+}
+
+// set converts a cell that is not empty, of any kind but String.
+func (c *converter) set(row int, cell []byte) {
+	switch c.Kind {
+	case format.Boolean:
+		c.setBoolean(row, cell)
+	case format.Date:
+		c.setDate(row, cell)
+	case format.Period:
+		c.setPeriod(row, cell)
+	default:
+		c.setNumber(row, cell)
 	}
 }
 
@@ -91,7 +111,7 @@ func (c *converter) isMissing(cell []byte) bool {
 const keptZeros = 4
 
 func (c *converter) setNumber(row int, cell []byte) {
-	if coefficient, scale, ok := format.ParseShort(cell, c.mark); ok {
+	if coefficient, scale, ok := format.ParseShort(cell, c.reading); ok {
 		for scale > min(c.decimals, keptZeros) && coefficient%10 == 0 {
 			coefficient, scale = coefficient/10, scale-1
 		}
@@ -101,11 +121,11 @@ func (c *converter) setNumber(row int, cell []byte) {
 			return
 		}
 	}
-	if c.mark == 0 && bytes.ContainsAny(cell, ".,") {
+	if c.reading == 0 && bytes.ContainsAny(cell, ".,") {
 		c.undecided = true
 		return
 	}
-	switch d, err := format.ParseNumber(cell, c.mark); {
+	switch d, err := format.ParseNumber(cell, c.reading); {
 	case errors.Is(err, format.ErrNotNumber) || c.Kind == format.Integer && d.Scale > 0:
 		c.mistyped.set(row, cell)
 	case err != nil || d.Scale > c.decimals || d.WholeDigits() > c.wholeDigits:
@@ -127,13 +147,50 @@ func (c *converter) setBoolean(row int, cell []byte) {
 	}
 }
 
+func (c *converter) setDate(row int, cell []byte) {
+	var day format.Day
+	var ok bool
+	if c.dates.IsStated() {
+		day, ok = c.dates.Parse(cell)
+	} else {
+		day, ok = format.ParseDate(cell, c.reading)
+	}
+	switch {
+	case ok:
+		c.numbers.Set(row, int64(day), 0)
+	case c.reading == 0:
+		c.undecided = true
+	default:
+		c.mistyped.set(row, cell)
+	}
+}
+
+func (c *converter) setPeriod(row int, cell []byte) {
+	const mostRemembered = 1 << 16
+	period, known := c.periods[string(cell)]
+	if !known {
+		if text, ok := format.ParsePeriod(string(cell)); ok {
+			period = []byte(text)
+		}
+		if c.periods == nil || len(c.periods) == mostRemembered {
+			c.periods = map[string][]byte{}
+		}
+		c.periods[string(cell)] = period
+	}
+	if period == nil {
+		c.mistyped.set(row, cell)
+	} else {
+		c.strings.Set(row, period)
+	}
+}
+
 // finish puts the column's vectors at the start of vectors.
 func (c *converter) finish(space *store.Space, vectors []*store.Vector) {
-	if c.Kind == format.String || c.undecided {
+	if c.isText() || c.undecided {
 		vectors[valueVector] = c.strings.Vector(space)
-		return
+	} else {
+		vectors[valueVector] = c.numbers.Vector(space)
 	}
-	vectors[valueVector] = c.numbers.Vector(space)
 	vectors[mistypedVector], vectors[overlongVector] = c.mistyped.vector(space), c.overlong.vector(space)
 }
 

@@ -32,9 +32,9 @@ type loader struct {
 	traits importers.Traits
 	space  *store.Space
 	shape
-	// marks has the decimal mark of each column, or 0 while it is not known.
-	marks     []byte
-	fileVotes votes
+	// readings has the decimal mark or the order of dates of each column, or 0 while it is not known.
+	readings  []byte
+	fileVotes map[*dilemma]*votes
 
 	mu sync.Mutex
 	// head has the batches that were read to find the header and are still to be converted.
@@ -71,7 +71,7 @@ func Load(ctx context.Context, reader importers.Reader, f *format.Format, space 
 		return nil, l.err
 	}
 	l.blocks = slices.DeleteFunc(l.blocks, func(b *store.Block) bool { return b == nil || b.Rows == 0 })
-	if err := l.settleMarks(workers); err != nil {
+	if err := l.settleReadings(workers); err != nil {
 		return nil, err
 	}
 	if err := space.Err(); err != nil {
@@ -105,7 +105,7 @@ func (l *loader) readHead() error {
 		l.head[i].first = min(above, len(l.head[i].cells.Ends))
 		above -= l.head[i].first
 	}
-	return l.sampleMarks()
+	return l.sampleReadings()
 }
 
 // smallInput is the size below which a first batch is likely the last, so that one thread will do.

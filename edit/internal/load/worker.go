@@ -37,7 +37,7 @@ func (l *loader) newWorker() *worker {
 		if i < len(l.format.Fields) {
 			missing = slices.Concat(missing, l.format.Layout.Missing)
 		}
-		w.converters = append(w.converters, newConverter(c, missing, l.marks[i]))
+		w.converters = append(w.converters, newConverter(c, missing, l.readings[i], l.format.Layout.Dates))
 	}
 	return w
 }

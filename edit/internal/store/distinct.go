@@ -49,7 +49,8 @@ func (t *Table) Distinct(columns []int) bool {
 // extent returns the range of a column of codes or whole numbers with no nulls.
 func (t *Table) extent(column int) (least, size int64, ok bool) {
 	typ := t.Types[column]
-	if typ.Codes == nil && (!typ.Kind.Numeric() || typ.Storage() > format.Int64) || len(t.Blocks) == 0 {
+	whole := typ.Kind == format.Date || typ.Kind == format.Boolean || typ.Kind.Numeric() && typ.Storage() <= format.Int64
+	if typ.Codes == nil && !whole || len(t.Blocks) == 0 {
 		return 0, 0, false
 	}
 	least, most := int64(math.MaxInt64), int64(math.MinInt64)
