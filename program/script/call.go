@@ -18,6 +18,11 @@ type form struct {
 	lower func(l *lowering, e *callExpr, s *scope) fn.Expr
 }
 
+// acrossForms are the forms that take options, BY and ORDER. They call lowering.options and lowering.across.
+func acrossForms() []form {
+	return []form{}
+}
+
 func forms() []form {
 	return []form{
 		{"exists", (*lowering).exists},
@@ -29,13 +34,16 @@ func forms() []form {
 
 // IsBuiltIn reports whether the language has a function of that name.
 func IsBuiltIn(name string) bool {
-	return slices.ContainsFunc(forms(), func(f form) bool { return strings.EqualFold(f.name, name) }) ||
+	return slices.ContainsFunc(append(forms(), acrossForms()...), func(f form) bool { return strings.EqualFold(f.name, name) }) ||
 		slices.ContainsFunc(fn.Catalogue(), func(family fn.Family) bool {
 			return slices.ContainsFunc(family.Functions, func(f *fn.Function) bool { return strings.EqualFold(f.Name, name) })
 		})
 }
 
 func (l *lowering) call(e *callExpr, s *scope) fn.Expr {
+	if x, ok := l.callAcross(e, s); ok {
+		return x
+	}
 	if s.aggregate != nil && l.isAggregate(e) {
 		return s.aggregate(e)
 	}
@@ -46,7 +54,7 @@ func (l *lowering) call(e *callExpr, s *scope) fn.Expr {
 		return l.callCatalogue(l.inlined(decl, e, s), e, s)
 	}
 	names := slices.AppendSeq(slices.Collect(l.catalogue.names()), l.functions.names())
-	for _, f := range forms() {
+	for _, f := range append(forms(), acrossForms()...) {
 		if strings.EqualFold(f.name, e.name.Text) {
 			return f.lower(l, e, s)
 		}

@@ -26,6 +26,8 @@ type scope struct {
 	listArgument func(arg expr) fn.Expr
 	// aggregate lowers a list function of one argument that stands inside another.
 	aggregate func(e *callExpr) fn.Expr
+	// records is set if the frame is the dataset's records, so that a call can reach across them.
+	records bool
 	// lookup returns a dataset that the step may look things up in, or nil.
 	lookup func(name token) *program.Dataset
 }

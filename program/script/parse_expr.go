@@ -66,7 +66,7 @@ func (p *parser) unary(operand func() expr) expr {
 	return e
 }
 
-// primary = literal | "(" expr ")" | name "(" arguments | reference .
+// primary = literal | "(" expr ")" | call | reference .
 func (p *parser) primary() expr {
 	first := p.Peek(0)
 	switch {
@@ -79,10 +79,51 @@ func (p *parser) primary() expr {
 	}
 	name := p.Name("a value")
 	if p.Accept("(") {
-		args := p.arguments()
-		return &callExpr{p.from(first), name, args}
+		return p.call(name)
 	}
 	return p.reference(name)
+}
+
+// call = name "(" [argument {"," argument}] [across] ")" .
+// argument = [name ":"] expr .
+func (p *parser) call(name token) expr {
+	e := &callExpr{name: name}
+	for more := !p.At(")"); more; more = p.Accept(",") {
+		switch {
+		case p.Peek(1).Is(":"):
+			option := p.Name("the name of an option")
+			p.Next()
+			e.options = append(e.options, callOption{option, p.expr()})
+		case e.options != nil:
+			p.Unexpected(`another option, as in "limit: 4"`)
+		default:
+			e.args = append(e.args, p.expr())
+		}
+	}
+	if p.At("BY", "ORDER") {
+		e.across = p.across()
+	}
+	p.Expect(")")
+	e.place = p.from(name)
+	return e
+}
+
+// across = ["BY" ("ALL" | expr {"," expr})] ["ORDER" name] .
+func (p *parser) across() *acrossDecl {
+	first, a := p.Peek(0), &acrossDecl{}
+	if p.Accept("BY") {
+		// ALL is the name of a field if more of an expression follows it.
+		if next := p.Peek(1); p.At("ALL") && (next.Is(")") || next.Is("ORDER")) {
+			p.Next()
+		} else {
+			a.keys = scan.List(p.Parser, p.expr)
+		}
+	}
+	if p.Accept("ORDER") {
+		a.order = new(p.fieldName())
+	}
+	a.place = p.from(first)
+	return a
 }
 
 // arguments = [expr {"," expr}] ")" .

@@ -12,7 +12,9 @@ const recordSignature = "RECORD"
 func (v *validator) record(r *rule) {
 	v.eachRecord(r, v.join(r, recordSignature, func() *pass {
 		d := v.input()
-		return v.recordPass(d, d.Keys)
+		p := v.recordPass(d, d.Keys)
+		p.scope.records = true
+		return p
 	}), fn.True)
 }
 

@@ -155,8 +155,10 @@ type (
 	}
 	callExpr struct {
 		place
-		name token
-		args []expr
+		name    token
+		args    []expr
+		options []callOption
+		across  *acrossDecl
 	}
 	unaryExpr struct {
 		place
@@ -176,7 +178,20 @@ type (
 	}
 )
 
-// operands returns the expressions directly inside e, but for indexes.
+// A callOption is "name: value" among the arguments of a call.
+type callOption struct {
+	name  token
+	value expr
+}
+
+// acrossDecl is the BY and ORDER of a call. BY ALL has no keys.
+type acrossDecl struct {
+	place
+	keys  []expr
+	order *token
+}
+
+// operands returns the expressions directly inside e, but for indexes, options, BY and ORDER.
 func operands(e expr) []expr {
 	switch e := e.(type) {
 	case *callExpr:

@@ -1,0 +1,123 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+)
+
+// A grouping is the BY and ORDER of a call, as columns of the scope's frame.
+type grouping struct {
+	// keys part the records into groups; null is a key like any other. BY ALL, or no BY, has none.
+	keys   []fn.Expr
+	labels []string
+	// order is the ORDER field, if the call takes one.
+	order program.Field
+}
+
+// keyText returns keys, which stand for the grouping's own in some relation, as a finding's KEYS shows them.
+func (g grouping) keyText(keys []fn.Expr, more ...fn.Labelled) fn.Expr {
+	labelled := make([]fn.Labelled, len(keys))
+	for i, key := range keys {
+		labelled[i] = fn.Labelled{Label: g.labels[i], Value: key}
+	}
+	return fn.Listing(append(labelled, more...)...)
+}
+
+// callAcross lowers e if it reaches across records, and reports whether it does.
+func (l *lowering) callAcross(e *callExpr, s *scope) (fn.Expr, bool) {
+	for _, f := range acrossForms() {
+		if strings.EqualFold(f.name, e.name.Text) {
+			return f.lower(l, e, s), true
+		}
+	}
+	if !IsBuiltIn(e.name.Text) && !l.catalogue.has(e.name.Text) && !l.functions.has(e.name.Text) {
+		return nil, false
+	}
+	l.options(e)
+	if e.across == nil {
+		return nil, false
+	}
+	if f, ok := l.catalogue.get(e.name.Text); ok && f.Aggregates() {
+		return l.aggregateBy(f, e, s), true
+	}
+	l.Errorf(e.across.span(), "%s takes no BY or ORDER", e.name.Text)
+	return fn.Null, true
+}
+
+// across resolves the BY and ORDER of a call. ORDER is required if ordered is
+// set, and otherwise refused. It reports false after a mistake.
+func (l *lowering) across(e *callExpr, s *scope, ordered bool) (g grouping, ok bool) {
+	decl := e.across
+	if decl == nil {
+		decl = &acrossDecl{place: e.place}
+	}
+	switch {
+	case !s.records:
+		l.Errorf(decl.span(), "%s can look across records only in a RECORD rule, or on the records of a data operation", e.name.Text)
+		return g, false
+	case ordered && decl.order == nil:
+		l.Errorf(e.span(), "%s needs ORDER and the field that puts the records in order", e.name.Text)
+		return g, false
+	case !ordered && decl.order != nil:
+		l.Errorf(decl.order.Span, "%s takes no ORDER", e.name.Text)
+		return g, false
+	}
+	for _, key := range decl.keys {
+		// Constants part nothing.
+		if x := l.value(key, s); !isLiteral(x) {
+			g.keys, g.labels = append(g.keys, s.frame.Let("key", fn.Comparable(x)[0])), append(g.labels, l.label(key))
+		}
+	}
+	if ordered {
+		i := l.field(s.dataset, *decl.order)
+		if i < 0 {
+			return g, false
+		}
+		g.order = s.dataset.Fields[i]
+	}
+	return g, true
+}
+
+func isLiteral(x fn.Expr) bool {
+	_, ok := x.(*fn.Literal)
+	return ok
+}
+
+// options returns the options of a call, under the names that it takes. Any other is a mistake.
+func (l *lowering) options(e *callExpr, names ...string) map[string]expr {
+	given := map[string]expr{}
+	for _, option := range e.options {
+		name := option.name
+		i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name.Text) })
+		switch {
+		case i < 0:
+			l.Errorf(name.Span, "%s has no option %q%s", e.name.Text, name.Text, program.DidYouMean(name.Text, slices.Values(names)))
+		case given[names[i]] != nil:
+			l.Errorf(name.Span, "%s is given twice", names[i])
+		default:
+			given[names[i]] = option.value
+		}
+	}
+	return given
+}
+
+// aggregateBy lowers a list function over the records that share its BY keys with this one.
+func (l *lowering) aggregateBy(f *fn.Function, e *callExpr, s *scope) fn.Expr {
+	g, ok := l.across(e, s, false)
+	if !ok {
+		return fn.Null
+	}
+	groups := program.NewAggregate(s.frame.Rel, program.DefineAll(g.keys)...)
+	members := *s
+	members.listArgument = func(arg expr) fn.Expr {
+		value := l.value(arg, s)
+		groups.Input = s.frame.Rel // with the columns that value has added
+		return fn.List{groups.Members(f.Name, value, fn.True, sortValues(s.dataset.Order))}
+	}
+	x := l.callCatalogue(f, e, &members)
+	s.frame.Attach(groups, g.keys)
+	return x
+}
