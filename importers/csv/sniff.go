@@ -29,6 +29,8 @@ func sniff(text, candidates []byte, f *format.Format) (separator byte, headLengt
 		width, fitting, parted := len(f.Fields), 0, 0
 		if header >= 0 {
 			width = len(rows[header])
+		} else if width == 0 {
+			width = usualWidth(rows)
 		}
 		for _, row := range rows {
 			if len(row) >= width && width > 1 {
@@ -38,7 +40,7 @@ func sniff(text, candidates []byte, f *format.Format) (separator byte, headLengt
 				parted++
 			}
 		}
-		if score := []int{named, fitting, parted}; slices.Compare(score, best) > 0 {
+		if score := []int{named, fitting, parted, width}; slices.Compare(score, best) > 0 {
 			best, separator, columns, headLength = score, candidate, width, 0
 			if header >= 0 {
 				headLength = int(cells.Row(header)[width-1].End)
@@ -49,6 +51,20 @@ func sniff(text, candidates []byte, f *format.Format) (separator byte, headLengt
 		separator = noSeparator // a comma in the only column is text, or a decimal mark
 	}
 	return separator, headLength
+}
+
+// usualWidth returns the number of cells that most rows with several have, or
+// 1. It stands in for the fields of a format that is still to be inferred.
+func usualWidth(rows [][]string) int {
+	width, counts := 1, map[int]int{}
+	for _, row := range rows {
+		if n := len(row); n > 1 {
+			if counts[n]++; counts[n] > counts[width] {
+				width = n
+			}
+		}
+	}
+	return width
 }
 
 func firstLines(text []byte, n int) []byte {
