@@ -1,0 +1,34 @@
+package edit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers/infer"
+)
+
+// Infer reads all of an input and drafts a format of the given name that its
+// cells fit. Codes such as 007 stay strings. The layout settles what the file
+// leaves ambiguous, and becomes part of the format.
+func Infer(ctx context.Context, name string, in Input, layout format.Layout) (*format.Format, error) {
+	f, err := in.infer(ctx, layout)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.describe(name), err)
+	}
+	f.Name = name
+	return f, nil
+}
+
+func (in Input) infer(ctx context.Context, layout format.Layout) (*format.Format, error) {
+	if in.table != nil || !in.isGiven() {
+		return nil, errors.New("a format is inferred only from a file or from rows")
+	}
+	reader, done, err := in.open(&format.Format{Layout: layout}, func(int64, int64) {})
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return infer.Format(ctx, reader, layout)
+}
