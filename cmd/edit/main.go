@@ -42,6 +42,7 @@ func execute() int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(checkCommand(), runCommand(), sqlCommand())
+	root.AddCommand(inferCommand())
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return exitPassed
