@@ -47,6 +47,9 @@ type Syntax struct {
 	Symbols []string
 	// StringQuotes and NameQuotes list the quote marks. A doubled quote stands for itself.
 	StringQuotes, NameQuotes string
+	// Own, if set, gets the first try at the start of text, and passes with a size
+	// of 0. It returns a comment as the zero token.
+	Own func(text string) (token Token, size int, mistake string)
 }
 
 // Tokens scans a whole source. The last token is EOF.
@@ -69,6 +72,11 @@ func (s *Syntax) Tokens(source *program.Source, reporter *program.Reporter) []To
 
 // next scans the start of text. Spaces and comments come back as the zero token.
 func (s *Syntax) next(text string) (token Token, size int, mistake string) {
+	if s.Own != nil {
+		if token, size, mistake = s.Own(text); size > 0 {
+			return token, size, mistake
+		}
+	}
 	r, width := utf8.DecodeRuneInString(text)
 	switch {
 	case unicode.IsSpace(r):
