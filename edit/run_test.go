@@ -36,7 +36,7 @@ func TestInputsAgree(t *testing.T) {
 		CREATE TABLE s."my firms" (b DECIMAL(30, 1), id SMALLINT, name VARCHAR, a DECIMAL(18, 3));
 		INSERT INTO s."my firms" VALUES (0.2, 1, 'ab', 0.1), (NULL, 2, ' ', 0.125), (1, 2, 'toolong', 1000);
 		CREATE TABLE floats AS SELECT id::VARCHAR AS id, name, a::DOUBLE AS a, b::FLOAT AS b FROM s."my firms";
-		CREATE VIEW firms AS FROM s."my firms"`)
+		CREATE VIEW firms AS FROM floats`)
 	require.NoError(t, err)
 	hosted, err := edit.Open(edit.Database(db))
 	require.NoError(t, err)
@@ -79,7 +79,7 @@ func TestInputsAgree(t *testing.T) {
 
 	var tables int
 	var name string
-	require.NoError(t, db.QueryRow(`SELECT (SELECT count(*) FROM duckdb_tables()), min(name) FROM firms WHERE id = 1`).Scan(&tables, &name))
+	require.NoError(t, db.QueryRow(`SELECT (SELECT count(*) FROM duckdb_tables()), min(name) FROM s."my firms" WHERE id = 1`).Scan(&tables, &name))
 	assert.Equal(t, 2, tables, "a run leaves no table")
 	assert.Equal(t, "ab", name, "a run changes no table")
 

@@ -88,7 +88,7 @@ func (f *Function) Signature() string {
 
 // Param returns the parameter that takes argument i, or the zero Param.
 func (f *Function) Param(i int) Param {
-	if i >= len(f.Params) && !f.Variadic {
+	if i >= len(f.Params) && (!f.Variadic || len(f.Params) == 0) {
 		return Param{}
 	}
 	return f.Params[min(i, len(f.Params)-1)]

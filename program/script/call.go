@@ -67,7 +67,8 @@ func (l *lowering) call(e *callExpr, s *scope) fn.Expr {
 func (l *lowering) callCatalogue(f *fn.Function, e *callExpr, s *scope) fn.Expr {
 	args := make([]fn.Expr, len(e.args))
 	for i, arg := range e.args {
-		if f.Param(i).List && s.listArgument != nil {
+		// In max(sum(A, B), 1) the sum is of all records; in sum(max(A, B)) the max is of each.
+		if f.Param(i).List && s.listArgument != nil && (len(e.args) == 1 || !l.poolsLists(arg)) {
 			args[i] = s.listArgument(arg)
 		} else {
 			args[i] = l.expr(arg, s)
@@ -85,6 +86,16 @@ func (l *lowering) callCatalogue(f *fn.Function, e *callExpr, s *scope) fn.Expr 
 		return fn.Null
 	}
 	return f.Call(args, l.Observer(s.frame))
+}
+
+// poolsLists reports whether e is a call whose arguments may all be lists.
+func (l *lowering) poolsLists(e expr) bool {
+	call, ok := e.(*callExpr)
+	if !ok {
+		return false
+	}
+	f, ok := l.catalogue.get(call.name.Text)
+	return ok && f.Param(0).List
 }
 
 // inlined returns one of the program's own functions in the form of the catalogue.
