@@ -236,12 +236,12 @@ func TestLargePrograms(t *testing.T) {
 	}
 	assert.Equal(t, []string{"r1999", "r3999"}, failed)
 
-	for i := range 300 {
+	for i := range 100 {
 		fmt.Fprintf(&chain, "RECORD r%d { B := B + ID; }\n", i)
 	}
 	res = runOn(t, engine, rules(t, firmFormat, chain.String()), csv(numbered(3)))
-	assert.Equal(t, "ID,NAME,A,B\n0,n0,0.5,0\n1,n1,1.5,301\n2,n2,2.5,602\n", written(t, res.Dataset("d")))
-	assert.EqualValues(t, 600, res.Dataset("changes").Len)
+	assert.Equal(t, "ID,NAME,A,B\n0,n0,0.5,0\n1,n1,1.5,101\n2,n2,2.5,202\n", written(t, res.Dataset("d")))
+	assert.EqualValues(t, 200, res.Dataset("changes").Len)
 }
 
 // With this many records a classification is converted to the codes of its key.

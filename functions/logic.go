@@ -9,14 +9,15 @@ import (
 )
 
 var (
-	opAnd       = &Op{SQL: "{0...}", Separator: " AND ", Precedence: Conjunction}
-	opOr        = &Op{SQL: "{0...}", Separator: " OR ", Precedence: Disjunction}
-	opNot       = &Op{SQL: "NOT {0}", Precedence: Negation}
-	opIsNull    = &Op{SQL: "{0} IS NULL", Precedence: Comparison}
-	opIsNotNull = &Op{SQL: "{0} IS NOT NULL", Precedence: Comparison}
-	opIsTrue    = &Op{SQL: "{0} IS TRUE", Precedence: Comparison}
-	opIsNotTrue = &Op{SQL: "{0} IS NOT TRUE", Precedence: Comparison}
-	opCoalesce  = &Op{SQL: "coalesce({0...})"}
+	opAnd        = &Op{SQL: "{0...}", Separator: " AND ", Precedence: Conjunction}
+	opOr         = &Op{SQL: "{0...}", Separator: " OR ", Precedence: Disjunction}
+	opNot        = &Op{SQL: "NOT {0}", Precedence: Negation}
+	opIsNull     = &Op{SQL: "{0} IS NULL", Precedence: Comparison}
+	opIsNotNull  = &Op{SQL: "{0} IS NOT NULL", Precedence: Comparison}
+	opIsTrue     = &Op{SQL: "{0} IS TRUE", Precedence: Comparison}
+	opIsNotTrue  = &Op{SQL: "{0} IS NOT TRUE", Precedence: Comparison}
+	opIsNotFalse = &Op{SQL: "{0} IS NOT FALSE", Precedence: Comparison}
+	opCoalesce   = &Op{SQL: "coalesce({0...})"}
 
 	opposites = map[*Op]*Op{
 		opIsNull: opIsNotNull, opIsNotNull: opIsNull,
@@ -86,6 +87,14 @@ func IsTrue(x Expr) Expr {
 		return Bool(l.Value == true)
 	}
 	return opIsTrue.raw(BooleanType, x)
+}
+
+// IsNotFalse is false if x is false, and otherwise true.
+func IsNotFalse(x Expr) Expr {
+	if l, ok := x.(*Literal); ok {
+		return Bool(l.Value != false)
+	}
+	return opIsNotFalse.raw(BooleanType, x)
 }
 
 // Coalesce returns the first of xs that is not null.

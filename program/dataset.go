@@ -53,7 +53,12 @@ func (d *Dataset) Clone() *Dataset {
 
 // Index returns the position of the named field, in any letter case, or -1.
 func (d *Dataset) Index(name string) int {
-	return slices.IndexFunc(d.Fields, func(f Field) bool { return !f.Carried && strings.EqualFold(f.Name, name) })
+	for i := range d.Fields { // by position, since a field is costly to copy
+		if f := &d.Fields[i]; !f.Carried && strings.EqualFold(f.Name, name) {
+			return i
+		}
+	}
+	return -1
 }
 
 // Names returns the names of the fields that rules see.

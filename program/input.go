@@ -102,7 +102,7 @@ func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, ove
 		c.add(c.length, TooLong(f.Field), fn.IsNull(overlong), cell(overlong))
 	} else if f.Kind == format.String && f.Length > 0 && stored.Longest > f.Length {
 		_, fits := fn.Fit(f.Value, f.Field)
-		c.add(c.length, TooLong(f.Field), fn.Not(fn.IsTrue(fn.Not(fits))), cell(f.Value))
+		c.add(c.length, TooLong(f.Field), fn.IsNotFalse(fits), cell(f.Value))
 	}
 	f.Unread = c.dataset.Let(f.Name+"_unread", fn.Coalesce(mistyped, overlong))
 

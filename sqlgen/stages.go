@@ -1,7 +1,9 @@
 package sqlgen
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
@@ -66,6 +68,12 @@ func (st *stages) visit(rel program.Rel) {
 	if n := st.nodes[rel]; n != nil {
 		n.readers++
 		return
+	}
+	if scan, ok := rel.(*program.Scan); ok {
+		// A field's own name goes to its value in the input, not to a later one.
+		for _, column := range slices.SortedFunc(maps.Keys(scan.Stored), func(a, b *program.Column) int { return strings.Compare(a.Name, b.Name) }) {
+			st.names.column(column)
+		}
 	}
 	inputs, xs := parts(rel)
 	subqueries, weight := survey(xs)

@@ -67,6 +67,7 @@ func (d *Dialect) fill(call *fn.Call, args []fragment) fragment {
 			if i > 0 {
 				b.WriteString(cmp.Or(op.Separator, ", "))
 			}
+			wrap(&b, arg.sql)
 			if !enclosed && needsBrackets(arg.precedence, op.Precedence, s.start+i == 0) {
 				arg.sql = "(" + arg.sql + ")"
 			}
@@ -76,6 +77,16 @@ func (d *Dialect) fill(call *fn.Call, args []fragment) fragment {
 	}
 	result.sql = b.String() + template[at:]
 	return result
+}
+
+// wrap starts a new line between two parts of an expression, if the next would make this one long.
+func wrap(b *strings.Builder, next string) {
+	const width = 100
+	sql := b.String()
+	next, _, _ = strings.Cut(next, "\n")
+	if line := len(sql) - strings.LastIndexByte(sql, '\n'); line > width/3 && line+len(next) > width && strings.HasSuffix(sql, " ") {
+		b.WriteString("\n    ")
+	}
 }
 
 // isEnclosed reports whether the text around a slot ends any expression in it.

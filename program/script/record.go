@@ -74,7 +74,7 @@ func (v *validator) assigned(r *rule, s *scope, a assignment, cell program.Field
 	if value != x {
 		value = s.frame.Let(cell.Name+"_rounded", value)
 	}
-	fits = fn.Not(fn.IsTrue(fn.Not(fits)))
+	fits = fn.IsNotFalse(fits)
 	changed = fn.And(where, fits, fn.Not(fn.Same(value, cell.Value)))
 
 	in.Check(program.Check{

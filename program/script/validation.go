@@ -27,7 +27,8 @@ type pass struct {
 	// examined has a row for each that a rule counts.
 	examined program.Rel
 	// keys returns a finding's KEYS.
-	keys  func() fn.Expr
+	keys func() fn.Expr
+	// rules weighs the rules so far, against program.PassSize.
 	rules int
 	wrote bool
 
@@ -132,7 +133,10 @@ func (v *validator) join(r *rule, signature string, begin func() *pass) *pass {
 		v.passes = append(v.passes, p)
 	}
 	p := v.passes[i]
-	p.rules++
+	if p.rules++; r.assigns() {
+		// Each assignment adds a layer and columns, and engines plan in time that grows with both.
+		p.rules += 5
+	}
 	v.Examine(r.plan, p.examined)
 	return p
 }
