@@ -19,6 +19,17 @@ type Traits struct {
 	Typed bool
 	// Separator is what parts the cells of a text file.
 	Separator byte
+	// Decimal is the decimal mark, if the source settles it.
+	Decimal byte
+}
+
+// A Noter is a Reader that says, after its last batch, what it skipped or assumed.
+type Noter interface{ Notes() []string }
+
+// A Continuer is a Reader that may end early, where its source gains a column.
+type Continuer interface {
+	// Continue reports whether there is more. Next then starts again with a header.
+	Continue() bool
 }
 
 // Cells is a batch of rows of UTF-8 text.

@@ -54,7 +54,15 @@ type batch struct {
 
 // Load reads all of an input, on so many threads.
 func Load(ctx context.Context, reader importers.Reader, f *format.Format, space *store.Space, threads int) (*Loaded, error) {
-	l := &loader{format: f, reader: reader, traits: reader.Traits(), space: space}
+	parts := NewParts(f, space, threads)
+	if err := parts.Add(ctx, "", reader); err != nil {
+		return nil, err
+	}
+	return parts.Join()
+}
+
+// read converts all the cells into blocks, and returns the workers that did so.
+func (l *loader) read(ctx context.Context, threads int) ([]*worker, error) {
 	if err := l.readHead(); err != nil {
 		return nil, err
 	}
@@ -74,10 +82,7 @@ func Load(ctx context.Context, reader importers.Reader, f *format.Format, space 
 	if err := l.settleReadings(workers); err != nil {
 		return nil, err
 	}
-	if err := space.Err(); err != nil {
-		return nil, err
-	}
-	return l.describe(workers), space.Err()
+	return workers, l.space.Err()
 }
 
 // readHead reads enough to find the header and to sample the numbers.

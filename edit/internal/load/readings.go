@@ -135,6 +135,7 @@ func (l *loader) sampleReadings() error {
 	if l.traits.Typed {
 		mark = '.'
 	}
+	mark = cmp.Or(l.traits.Decimal, mark)
 	l.readings, l.fileVotes = make([]byte, len(l.columns)), map[*dilemma]*votes{decimalMarks: {}, dateOrders: {}}
 	for i, column := range l.columns {
 		switch d := dilemmaOf(column.Kind); {
