@@ -1,22 +1,13 @@
 package edit
 
 import (
-	"bufio"
-	"bytes"
 	"database/sql"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
-	"github.com/editgo/edit-go/format"
-	"github.com/editgo/edit-go/importers"
-	"github.com/editgo/edit-go/importers/csv"
 	"github.com/editgo/edit-go/importers/records"
+	"github.com/editgo/edit-go/importers/remote"
 )
 
 // Inputs gives each input of a program its data, by name in any letter case.
@@ -31,7 +22,9 @@ type Input struct {
 	table  []string
 }
 
-// Path is the CSV or TSV file at a path, which may be gzipped.
+// Path is a file in any of the formats of docs/formats.md, which is known by its
+// content and may be gzipped or zipped. The name is a path, a URL, or a glob
+// whose files are read one after another. A path that exists is never a glob.
 func Path(name string) Input { return Input{path: name} }
 
 // Reader is like Path, for the content of a file.
@@ -65,86 +58,8 @@ func (in Input) isGiven() bool {
 
 // describe names an input in a message.
 func (in Input) describe(name string) string {
-	if where := in.path + strings.Join(in.table, "."); where != "" {
+	if where := remote.Redacted(in.path) + strings.Join(in.table, "."); where != "" {
 		return fmt.Sprintf("input %s (%s)", name, where)
 	}
 	return "input " + name
-}
-
-// open returns the cells of any input but a table. It reports the bytes read so far, and of how many.
-func (in Input) open(f *format.Format, report func(done, total int64)) (_ importers.Reader, done func(), err error) {
-	if in.values != nil {
-		reader, err := in.values()
-		return reader, func() {}, err
-	}
-	metered, done := &meter{Reader: in.stream, report: report}, func() {}
-	if info, err := in.stat(); err == nil {
-		if metered.total = info.Size(); info.IsDir() {
-			return nil, nil, errors.New("it is a folder, not a file")
-		}
-	}
-	if in.path != "" {
-		file, err := os.Open(in.path)
-		if err != nil {
-			return nil, nil, withoutPath(err)
-		}
-		metered.Reader, done = file, func() { _ = file.Close() }
-	}
-	reader, err := importerFor(metered, f)
-	if err != nil {
-		done()
-	}
-	return reader, done, err
-}
-
-// stat describes the file that an input is read from, if it is one.
-func (in Input) stat() (fs.FileInfo, error) {
-	if file, ok := in.stream.(*os.File); ok {
-		return file.Stat()
-	}
-	return os.Stat(in.path)
-}
-
-// importerFor knows a file by its first bytes.
-func importerFor(r io.Reader, f *format.Format) (importers.Reader, error) {
-	buffered := bufio.NewReader(r)
-	start, err := buffered.Peek(2)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if !bytes.Equal(start, []byte{0x1f, 0x8b}) {
-		return csv.NewReader(buffered, f)
-	}
-	unzipped, err := gzip.NewReader(buffered)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	return csv.NewReader(gzipReader{unzipped}, f)
-}
-
-// gzipReader says what an error in a gzipped file means.
-type gzipReader struct{ *gzip.Reader }
-
-func (g gzipReader) Read(p []byte) (int, error) {
-	n, err := g.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = damaged(err)
-	}
-	return n, err
-}
-
-func damaged(err error) error { return fmt.Errorf("the gzipped file is cut off or damaged: %w", err) }
-
-// A meter reports how much has been read.
-type meter struct {
-	io.Reader
-	done, total int64
-	report      func(done, total int64)
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
-	m.done += int64(n)
-	m.report(m.done, m.total)
-	return n, err
 }

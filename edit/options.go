@@ -18,6 +18,7 @@ type runConfig struct {
 	parameters   []parameterValue
 	layouts      []layoutOverride
 	maxFindings  int64
+	maxUnpacked  int64
 	progress     func(Progress)
 }
 
@@ -60,7 +61,7 @@ type Progress struct {
 func OnProgress(report func(Progress)) RunOption { return func(c *runConfig) { c.progress = report } }
 
 func configure(options []RunOption) *runConfig {
-	c := &runConfig{}
+	c := &runConfig{maxUnpacked: DefaultMaxUnpacked}
 	for _, option := range options {
 		option(c)
 	}

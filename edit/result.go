@@ -23,8 +23,9 @@ type Result struct {
 	limit    int64
 	notes    []string
 	tempDir  string
-	// files are the inputs, which no output may replace.
+	// files and urls are the inputs, which no output may replace.
 	files []fs.FileInfo
+	urls  []string
 
 	closing sync.Once
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/editgo/edit-go/edit/internal/duck"
 	"github.com/editgo/edit-go/edit/internal/execute"
 	"github.com/editgo/edit-go/edit/internal/load"
-	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/records"
 	"github.com/editgo/edit-go/program"
 )
@@ -72,9 +71,6 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 			return b, fmt.Errorf("%s: %w", in.source.describe(in.Name), err)
 		}
 		b.Tables[in.Name], loaded[in.Name] = l.Table, l
-		if info, err := in.source.stat(); err == nil {
-			r.files = append(r.files, info)
-		}
 		for _, note := range l.Notes {
 			r.notes = append(r.notes, in.Name+": "+note)
 		}
@@ -109,27 +105,20 @@ func (r *run) begin(ctx context.Context) error {
 }
 
 func (r *run) load(ctx context.Context, in *boundInput) (*load.Loaded, error) {
-	var reader importers.Reader
 	if in.source.table == nil {
-		var done func()
-		var err error
-		reader, done, err = in.source.open(in.Format, func(n, total int64) { r.progress(Progress{"reading " + in.Name, n, total}) })
-		if err != nil {
-			return nil, err
-		}
-		defer done()
-	} else {
-		if err := r.begin(ctx); err != nil {
-			return nil, err
-		}
-		table, rows, err := r.session.Table(ctx, in.source.table, in.Format)
-		if rows == nil {
-			return &load.Loaded{Table: table}, err
-		}
-		defer rows.Close()
-		if reader, err = records.FromRows(rows); err != nil {
-			return nil, err
-		}
+		return r.read(ctx, in)
+	}
+	if err := r.begin(ctx); err != nil {
+		return nil, err
+	}
+	table, rows, err := r.session.Table(ctx, in.source.table, in.Format)
+	if rows == nil {
+		return &load.Loaded{Table: table}, err
+	}
+	defer rows.Close()
+	reader, err := records.FromRows(rows)
+	if err != nil {
+		return nil, err
 	}
 	return load.Load(ctx, reader, in.Format, r.space, r.engine.threads)
 }

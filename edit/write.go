@@ -1,10 +1,9 @@
 package edit
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,24 +11,27 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/importers/remote"
 )
 
-// WriteFile writes d to a CSV file, in which null is an empty cell and the empty
-// string is "". The file is replaced only once it is whole, and never if it is an input of the run.
-func (d *Dataset) WriteFile(ctx context.Context, path string) error {
-	if d.err != nil {
-		return d.err
+// WriteFile writes d to a path or URL, in the form that To names or else the
+// extension does. The file is replaced only once it is whole, and never if it is an input of the run.
+func (d *Dataset) WriteFile(ctx context.Context, path string, options ...WriteOption) error {
+	c, err := configureWrite(path, options)
+	if err = cmp.Or(d.err, err); err != nil {
+		return err
 	}
-	return d.result.writeFiles(output{path, d.csv(ctx)})
+	return d.result.writeFiles(ctx, output{path, d.writer(ctx, c)})
 }
 
-// WriteCSV writes d as WriteFile does.
-func (d *Dataset) WriteCSV(ctx context.Context, w io.Writer) error {
-	if d.err != nil {
-		return d.err
+// Write writes d in the form that To names, or else as CSV.
+func (d *Dataset) Write(ctx context.Context, w io.Writer, options ...WriteOption) error {
+	c, err := configureWrite("", options)
+	if err = cmp.Or(d.err, err); err != nil {
+		return err
 	}
 	file, err := os.CreateTemp(d.result.tempDir, "output-")
 	if err != nil {
@@ -37,51 +39,54 @@ func (d *Dataset) WriteCSV(ctx context.Context, w io.Writer) error {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	if err := d.csv(ctx)(file.Name()); err != nil {
+	if err := d.writer(ctx, c)(file.Name()); err != nil {
 		return err
 	}
 	_, err = io.Copy(w, file)
 	return err
 }
 
-func (d *Dataset) csv(ctx context.Context) func(path string) error {
-	return func(path string) error {
-		if d.Len == 0 {
-			return os.WriteFile(path, csvHeader(d.Fields), 0o666)
-		}
-		return d.result.executor.WriteCSV(ctx, d.plan.Query(program.Field.Text), path)
-	}
+// WriteCSV writes d as CSV, in which null is an empty cell and the empty string is "".
+func (d *Dataset) WriteCSV(ctx context.Context, w io.Writer) error { return d.Write(ctx, w) }
+
+func (d *Dataset) writer(ctx context.Context, c writeConfig) func(path string) error {
+	return func(path string) error { return c.form.write(ctx, d, path, c.header) }
 }
 
-// csvHeader spares the engine a query for each empty result, which counts on small data.
-func csvHeader(fields []Field) []byte {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
+// WriteDir writes a file for each dataset, and summary.json, to a URL or to a
+// folder that it makes if need be. They are CSV, unless To names a form that can
+// hold the dataset. No file is replaced until all are whole.
+func (r *Result) WriteDir(ctx context.Context, dir string, options ...WriteOption) error {
+	chosen, err := configureWrite("", options)
+	if err != nil {
+		return err
 	}
-	var b bytes.Buffer
-	_ = csv.NewWriter(&b).WriteAll([][]string{names}) // a buffer does not fail
-	return b.Bytes()
-}
-
-// WriteDir writes NAME.csv for each dataset, and summary.json, to a folder that
-// it makes if need be. No file is replaced until all are whole.
-func (r *Result) WriteDir(ctx context.Context, dir string) error {
+	place := func(name string) string { return filepath.Join(dir, name) }
+	if remote.IsURL(dir) {
+		place = func(name string) string { return remote.Join(dir, name) }
+	}
 	var outputs []output
 	for _, d := range r.Datasets() {
-		if name := d.Name + ".csv"; strings.ContainsAny(name, `/\`) || !filepath.IsLocal(name) {
+		c := chosen
+		if c.form.holds != nil && !c.form.holds(d) {
+			c.form = &forms[0]
+		}
+		name := d.Name + c.form.extensions[0]
+		if strings.ContainsAny(name, `/\`) || !filepath.IsLocal(name) {
 			return fmt.Errorf("the result %q cannot name a file", d.Name)
 		}
-		outputs = append(outputs, output{filepath.Join(dir, d.Name+".csv"), d.csv(ctx)})
+		outputs = append(outputs, output{place(name), d.writer(ctx, c)})
 	}
 	summary, err := json.MarshalIndent(r.Summary(), "", "  ")
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+	if !remote.IsURL(dir) {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return err
+		}
 	}
-	return r.writeFiles(append(outputs, output{filepath.Join(dir, "summary.json"), func(path string) error {
+	return r.writeFiles(ctx, append(outputs, output{place("summary.json"), func(path string) error {
 		return os.WriteFile(path, append(summary, '\n'), 0o666)
 	}})...)
 }
@@ -93,7 +98,7 @@ type output struct {
 }
 
 // writeFiles writes each output beside its place, and then moves them all there.
-func (r *Result) writeFiles(outputs ...output) error {
+func (r *Result) writeFiles(ctx context.Context, outputs ...output) error {
 	drafts := make([]string, 0, len(outputs))
 	defer func() {
 		for _, draft := range drafts {
@@ -106,31 +111,62 @@ func (r *Result) writeFiles(outputs ...output) error {
 			drafts = append(drafts, draft)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", o.path, withoutPath(err))
+			return o.failed(err)
 		}
 	}
 	for i, o := range outputs {
-		if err := os.Rename(drafts[i], o.path); err != nil {
-			return err
+		if err := o.publish(ctx, drafts[i]); err != nil {
+			return o.failed(err)
 		}
 	}
 	return nil
 }
 
-// draft writes an output to a new file in its folder.
+func (o output) failed(err error) error {
+	return fmt.Errorf("cannot write %s: %w", remote.Redacted(o.path), withoutPath(err))
+}
+
+// publish puts a draft in the output's place.
+func (o output) publish(ctx context.Context, draft string) error {
+	if !remote.IsURL(o.path) {
+		return os.Rename(draft, o.path)
+	}
+	store, err := remote.StoreOf(o.path)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(draft)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return store.Put(ctx, o.path, io.NewSectionReader(file, 0, info.Size()))
+}
+
+var errIsInput = errors.New("it is an input of this run; write to another place")
+
+// draft writes an output to a new file in its folder, or in the temporary one if it has a URL.
 func (r *Result) draft(o output) (path string, err error) {
-	mode := fs.FileMode(0o666)
-	if old, err := os.Stat(o.path); err == nil {
+	mode, dir := fs.FileMode(0o666), filepath.Dir(o.path)
+	if slices.Contains(r.urls, o.path) {
+		return "", errIsInput
+	} else if remote.IsURL(o.path) {
+		dir = r.tempDir
+	} else if old, err := os.Stat(o.path); err == nil {
 		if mode = old.Mode().Perm() | 0o200; !old.Mode().IsRegular() {
 			return "", errors.New("what is there is not an ordinary file")
 		}
 		for _, input := range r.files {
 			if os.SameFile(input, old) {
-				return "", errors.New("it is an input of this run; write to another place")
+				return "", errIsInput
 			}
 		}
 	}
-	if path, err = filepath.Abs(filepath.Join(filepath.Dir(o.path), "."+rand.Text()+".part")); err != nil {
+	if path, err = filepath.Abs(filepath.Join(dir, "."+rand.Text()+".part")); err != nil {
 		return "", err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)

@@ -16,6 +16,7 @@ import (
 type runFlags struct {
 	program    programFlag
 	parameters parameterFlags
+	files      fileFlags
 
 	inputs, layouts      []string
 	out, failOn, memory  string
@@ -33,10 +34,11 @@ func runCommand() *cobra.Command {
 	}
 	f.program.addTo(cmd)
 	f.parameters.addTo(cmd)
+	f.files.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its file: `NAME=PATH`, where - is standard input")
 	flags.StringArrayVar(&f.layouts, "layout", nil, "override a layout: `NAME.OPTION=VALUE`, as in data.encoding=windows-1252")
-	flags.StringVar(&f.out, "out", "", "write each result as CSV, and summary.json, to `DIR`")
+	flags.StringVar(&f.out, "out", "", "write each result, and summary.json, to `DIR`")
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `SEVERITY` that gives exit status 1: error or warning")
 	flags.IntVar(&f.maxFindings, "max-findings", 0, "keep only the first `N` findings of each rule; counts stay exact")
 	flags.StringVar(&f.memory, "memory", "", "use about this `SIZE` of memory, such as 1GB, and temporary files for the rest")
@@ -74,7 +76,7 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	}
 	defer res.Close()
 	if f.out != "" {
-		if err := res.WriteDir(cmd.Context(), f.out); err != nil {
+		if err := res.WriteDir(cmd.Context(), f.out, f.files.writeOptions()...); err != nil {
 			return err
 		}
 	}
@@ -115,7 +117,7 @@ func (f *runFlags) runOptions() ([]edit.RunOption, error) {
 		values[key] = append(values[key], value)
 		options = append(options, edit.Layout(key[:dot], key[dot+1:], values[key]...))
 	}
-	return append(options, edit.MaxFindings(f.maxFindings)), nil
+	return append(options, edit.MaxFindings(f.maxFindings), edit.MaxUnpacked(int64(f.files.maxUnpacked))), nil
 }
 
 func parseInputs(pairs []string, stdin io.Reader) (edit.Inputs, error) {

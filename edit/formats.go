@@ -1,0 +1,22 @@
+package edit
+
+import (
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/importers/csv"
+)
+
+// A fileFormat is a kind of file that inputs can be.
+type fileFormat struct {
+	// is knows the format by the start of a file, as startOf gives it.
+	is   func(start []byte, f *format.Format) bool
+	open openFunc
+}
+
+// An openFunc returns a file's cells. If the reader is an io.Closer, it is closed after use.
+type openFunc func(*dataFile, *format.Format) (importers.Reader, error)
+
+// fileFormats lists every format. A file has the first that knows it.
+var fileFormats = []fileFormat{
+	{anything, streamed(csv.NewReader)},
+}

@@ -1,0 +1,128 @@
+package edit
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/importers/remote"
+	"github.com/editgo/edit-go/program"
+)
+
+// A form is a kind of file that results can be written as.
+type form struct {
+	name string
+	// extensions choose the form, unless an earlier one has them too. Files get the first.
+	extensions []string
+	// header names what Header may set.
+	header []string
+	// holds, if set, reports whether the form suits a dataset.
+	holds func(*Dataset) bool
+	write writeFunc
+}
+
+type writeFunc func(ctx context.Context, d *Dataset, path string, header map[string]string) error
+
+// forms lists every form. The first is the default.
+var forms = []form{
+	{name: "csv", extensions: []string{".csv", ".txt", ""}, write: writeCSV},
+}
+
+func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
+	if d.Len == 0 {
+		return os.WriteFile(path, csvHeader(d.Fields), 0o666)
+	}
+	return d.result.executor.WriteCSV(ctx, d.plan.Query(program.Field.Text), path)
+}
+
+// csvHeader spares the engine a query for each empty result, which counts on small data.
+func csvHeader(fields []Field) []byte {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	var b bytes.Buffer
+	_ = csv.NewWriter(&b).WriteAll([][]string{names}) // a buffer does not fail
+	return b.Bytes()
+}
+
+// asText makes a form of a function that writes records from their text.
+func asText(write func(io.Writer, importers.Table) error) writeFunc {
+	return func(ctx context.Context, d *Dataset, path string, header map[string]string) error {
+		file, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		w := bufio.NewWriterSize(file, 1<<16)
+		err = write(w, importers.Table{
+			Name: d.Name, Fields: d.Fields, Len: d.Len, Header: header,
+			Rows: d.result.executor.Rows(ctx, d.plan.Query(program.Field.Text)),
+		})
+		return errors.Join(cmp.Or(err, w.Flush()), file.Close())
+	}
+}
+
+// Forms returns the names that To takes.
+func Forms() []string {
+	names := make([]string, len(forms))
+	for i, f := range forms {
+		names[i] = f.name
+	}
+	return names
+}
+
+// A WriteOption configures how results are written.
+type WriteOption func(*writeConfig)
+
+type writeConfig struct {
+	formName string
+	form     *form
+	header   map[string]string
+}
+
+// To writes results in one of the Forms, such as "parquet".
+func To(form string) WriteOption { return func(c *writeConfig) { c.formName = strings.ToLower(form) } }
+
+// Header fills in one item in the header of a message, as in Header("sender", "FR2").
+func Header(name, value string) WriteOption {
+	return func(c *writeConfig) { c.header[strings.ToLower(name)] = value }
+}
+
+// CheckWrite returns the error that writing with these options would give for any dataset.
+func CheckWrite(options ...WriteOption) error {
+	_, err := configureWrite("", options)
+	return err
+}
+
+// configureWrite chooses the form for a file, whose name may be empty.
+func configureWrite(name string, options []WriteOption) (writeConfig, error) {
+	c := writeConfig{header: map[string]string{}}
+	for _, option := range options {
+		option(&c)
+	}
+	extension := strings.ToLower(path.Ext(strings.TrimSuffix(filepath.ToSlash(remote.Redacted(name)), "?…")))
+	i := slices.IndexFunc(forms, func(f form) bool {
+		return f.name == c.formName || c.formName == "" && slices.Contains(f.extensions, extension)
+	})
+	if i < 0 {
+		return c, fmt.Errorf("results cannot be written as %s; the forms are %s", cmp.Or(c.formName, extension), strings.Join(Forms(), ", "))
+	}
+	c.form = &forms[i]
+	for item := range c.header {
+		if !slices.Contains(c.form.header, item) {
+			return c, fmt.Errorf("the header of %s has no %s; it has %s", c.form.name, item, cmp.Or(strings.Join(c.form.header, ", "), "nothing to set"))
+		}
+	}
+	return c, nil
+}
