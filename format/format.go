@@ -38,6 +38,8 @@ type Field struct {
 	Mandatory bool `json:"mandatory,omitempty"`
 	// Missing lists the texts that stand for null, besides those of the layout.
 	Missing []string `json:"-"`
+	// Start is the field's first column in a fixed-length record, from 1; 0 is right after the field before.
+	Start int `json:"-"`
 }
 
 // DeclaredType returns the type of f before any data is seen. A number with no

@@ -38,7 +38,14 @@ type Layout struct {
 	End string
 	// Missing lists the texts that stand for null.
 	Missing []string
+	// Fixed makes the lengths of the fields their widths in a line.
+	Fixed bool
+	// Sheet and Range are the part of a workbook to read.
+	Sheet string
+	Range Range
 }
+
+var answers = map[string]Header{"yes": HeaderYes, "true": HeaderYes, "no": HeaderNo, "false": HeaderNo}
 
 var layoutOptions = map[string]func(l *Layout, value string) error{
 	"SEPARATOR": func(l *Layout, value string) error {
@@ -80,7 +87,6 @@ var layoutOptions = map[string]func(l *Layout, value string) error{
 		return err
 	},
 	"HEADER": func(l *Layout, value string) error {
-		answers := map[string]Header{"yes": HeaderYes, "true": HeaderYes, "no": HeaderNo, "false": HeaderNo}
 		if l.Header = answers[strings.ToLower(value)]; l.Header == HeaderUnknown {
 			return errors.New("must be YES or NO")
 		}
@@ -91,6 +97,21 @@ var layoutOptions = map[string]func(l *Layout, value string) error{
 			return errors.New("must be a number of lines")
 		}
 		return nil
+	},
+	"FIXED": func(l *Layout, value string) error {
+		answer, ok := answers[strings.ToLower(value)]
+		if l.Fixed = answer == HeaderYes; !ok {
+			return errors.New("must be YES or NO")
+		}
+		return nil
+	},
+	"SHEET": func(l *Layout, value string) error {
+		l.Sheet = value
+		return nil
+	},
+	"RANGE": func(l *Layout, value string) (err error) {
+		l.Range, err = ParseRange(value)
+		return err
 	},
 	"END": func(l *Layout, value string) error {
 		l.End = value
@@ -114,6 +135,8 @@ func (l *Layout) Set(option string, values ...string) error {
 		return fmt.Errorf("a layout has no option %s; it has %s", option, strings.Join(LayoutOptions(), ", "))
 	case option == "MISSING":
 		l.Missing = nil
+	case option == "FIXED" && len(values) == 0:
+		l.Fixed = true
 	case len(values) != 1:
 		return fmt.Errorf("%s takes one value", option)
 	}

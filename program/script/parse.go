@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/program"
@@ -200,10 +201,21 @@ func (p *parser) field() *fieldDecl {
 		required(simple(p, "TYPE", &f.Kind, p.kind)),
 		simple(p, "LENGTH", &d.length, func() *token { return new(p.Take(scan.Number, "a length")) }),
 		simple(p, "DESCRIPTION", &f.Description, p.text),
+		simple(p, "START", &f.Start, p.column),
 		simple(p, "CAPTION", &f.Caption, p.text),
 		simple(p, "MANDATORY", &f.Mandatory, func() bool { return true }),
 		listed(p, "MISSING", &f.Missing, p.plainValue))
 	return d
+}
+
+// column = number .
+func (p *parser) column() int {
+	number := p.Take(scan.Number, "a column")
+	column, err := strconv.Atoi(number.Text)
+	if err != nil || column < 1 {
+		p.Errorf(number.Span, "%s is not a column; the first is 1", number.Text)
+	}
+	return column
 }
 
 // program = "PROGRAM" name "{" {input | parameter | parameterSet} "STEPS" "{" {step} "}" "}" .
