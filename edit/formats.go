@@ -4,6 +4,10 @@ import (
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/csv"
+	"github.com/editgo/edit-go/importers/eurostat"
+	"github.com/editgo/edit-go/importers/fixed"
+	"github.com/editgo/edit-go/importers/json"
+	"github.com/editgo/edit-go/importers/parquet"
 )
 
 // A fileFormat is a kind of file that inputs can be.
@@ -18,5 +22,9 @@ type openFunc func(*dataFile, *format.Format) (importers.Reader, error)
 
 // fileFormats lists every format. A file has the first that knows it.
 var fileFormats = []fileFormat{
+	{parquet.Is, seeking(parquet.NewReader)},
+	{func(_ []byte, f *format.Format) bool { return f.Layout.Fixed }, streamed(fixed.NewReader)},
+	{json.Is, streamed(json.NewReader)},
+	{eurostat.Is, streamed(eurostat.NewReader)},
 	{anything, streamed(csv.NewReader)},
 }

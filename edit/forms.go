@@ -15,7 +15,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/remote"
 	"github.com/editgo/edit-go/program"
 )
@@ -37,6 +40,8 @@ type writeFunc func(ctx context.Context, d *Dataset, path string, header map[str
 // forms lists every form. The first is the default.
 var forms = []form{
 	{name: "csv", extensions: []string{".csv", ".txt", ""}, write: writeCSV},
+	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, write: asText(json.WriteLines)},
+	{name: "parquet", extensions: []string{".parquet"}, write: writeParquet},
 }
 
 func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
@@ -55,6 +60,22 @@ func csvHeader(fields []Field) []byte {
 	var b bytes.Buffer
 	_ = csv.NewWriter(&b).WriteAll([][]string{names}) // a buffer does not fail
 	return b.Bytes()
+}
+
+func writeParquet(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
+	return d.result.executor.WriteParquet(ctx, d.plan.Query(func(f program.Field) fn.Expr {
+		// The type is the format's where that holds the values, so that the files of several runs agree.
+		t, declared := f.Value.Type().Plain(), f.DeclaredType()
+		switch {
+		case t.Kind == format.Null:
+			t = fn.StringType
+		case f.Kind == format.Integer && t.IsExact():
+			t = format.Common(t, format.Digits(format.Integer, format.ShortDigits, 0))
+		case f.Length > 0 && declared.IsExact() && t.IsExact() && format.Common(t, declared).IsExact():
+			t = format.Common(t, declared)
+		}
+		return fn.Cast(f.Value, t)
+	}), path)
 }
 
 // asText makes a form of a function that writes records from their text.
