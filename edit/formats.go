@@ -6,6 +6,7 @@ import (
 	"github.com/editgo/edit-go/importers/csv"
 	"github.com/editgo/edit-go/importers/eurostat"
 	"github.com/editgo/edit-go/importers/fixed"
+	"github.com/editgo/edit-go/importers/gesmes"
 	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/parquet"
 )
@@ -23,6 +24,7 @@ type openFunc func(*dataFile, *format.Format) (importers.Reader, error)
 // fileFormats lists every format. A file has the first that knows it.
 var fileFormats = []fileFormat{
 	{parquet.Is, seeking(parquet.NewReader)},
+	{gesmes.Is, seeking(gesmes.NewReader)},
 	{func(_ []byte, f *format.Format) bool { return f.Layout.Fixed }, streamed(fixed.NewReader)},
 	{json.Is, streamed(json.NewReader)},
 	{eurostat.Is, streamed(eurostat.NewReader)},

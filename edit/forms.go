@@ -18,6 +18,7 @@ import (
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/importers/gesmes"
 	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/remote"
 	"github.com/editgo/edit-go/program"
@@ -42,6 +43,10 @@ var forms = []form{
 	{name: "csv", extensions: []string{".csv", ".txt", ""}, write: writeCSV},
 	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, write: asText(json.WriteLines)},
 	{name: "parquet", extensions: []string{".parquet"}, write: writeParquet},
+	{
+		name: "gesmes", extensions: []string{".ges", ".edi", ".gesmes"}, header: gesmes.HeaderItems,
+		holds: func(d *Dataset) bool { return gesmes.Holds(d.Fields) }, write: asText(gesmes.Write),
+	},
 }
 
 func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
