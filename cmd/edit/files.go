@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/editgo/edit-go/edit"
+	_ "github.com/editgo/edit-go/importers/s3" // for s3:// URLs
 )
 
 // fileFlags says how files are read and written.
