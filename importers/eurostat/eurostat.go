@@ -24,10 +24,10 @@ var (
 	day    = regexp.MustCompile(`^(\d{4})M(\d\d)D(\d\d)$`)
 )
 
-// Is reports whether a file starts as in `unit,geo\TIME_PERIOD`, and f does not take that for one field.
+// Is reports whether a file starts as in `unit,geo\TIME_PERIOD`, and f does not ask for it as plain TSV.
 func Is(start []byte, f *format.Format) bool {
 	match := corner.FindSubmatch(start)
-	return match != nil && f.Index(string(match[1])) < 0
+	return match != nil && f.Index(string(match[1])) < 0 && f.Layout.Skip == 0 && f.Layout.Header != format.HeaderNo
 }
 
 // A Reader is an importers.Reader for one file. It gives a record for each cell
