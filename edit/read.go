@@ -12,39 +12,55 @@ import (
 	"strings"
 
 	"github.com/editgo/edit-go/edit/internal/load"
+	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/remote"
 )
 
-// A reading takes the files of one input to the loader.
+// A reading opens the files of one input, one after another.
 type reading struct {
-	*run
-	input *boundInput
-	parts *load.Parts
+	format *format.Format
+	// use takes the cells of each file. Its name is empty if it is the only one.
+	use         func(ctx context.Context, name string, reader importers.Reader) error
+	progress    func(done, total int64)
+	tempDir     string
+	maxUnpacked int64
+
 	// member is a glob for the files to take from a zip archive, or empty for all.
 	member string
 	// unpacked is how many bytes have come out of archives, and done how many have been read of total.
 	unpacked, done, total int64
+	// local and urls are the files that have been read.
+	local []fs.FileInfo
+	urls  []string
 }
 
 // read loads any input but a table.
-func (r *run) read(ctx context.Context, in *boundInput) (_ *load.Loaded, err error) {
-	reading := &reading{run: r, input: in, parts: load.NewParts(in.Format, r.space, r.engine.threads)}
-	switch source := in.source; {
-	case source.values != nil:
-		var reader importers.Reader
-		if reader, err = source.values(); err == nil {
-			err = reading.parts.Add(ctx, "", reader)
-		}
-	case source.stream != nil:
-		err = reading.stream(ctx, source.stream, "")
-	default:
-		err = reading.files(ctx, source.path)
+func (r *run) read(ctx context.Context, in *boundInput) (*load.Loaded, error) {
+	parts := load.NewParts(in.Format, r.space, r.engine.threads)
+	reading := &reading{
+		format: in.Format, use: parts.Add, tempDir: r.tempDir, maxUnpacked: r.maxUnpacked,
+		progress: func(done, total int64) { r.progress(Progress{"reading " + in.Name, done, total}) },
 	}
-	if err != nil {
+	if err := reading.input(ctx, in.source); err != nil {
 		return nil, err
 	}
-	return reading.parts.Join()
+	r.files, r.urls = append(r.files, reading.local...), append(r.urls, reading.urls...)
+	return parts.Join()
+}
+
+func (r *reading) input(ctx context.Context, in Input) error {
+	switch {
+	case in.values != nil:
+		reader, err := in.values()
+		if err != nil {
+			return err
+		}
+		return r.use(ctx, "", reader)
+	case in.stream != nil:
+		return r.stream(ctx, in.stream, "")
+	}
+	return r.files(ctx, in.path)
 }
 
 // files reads all that a path, URL or glob stands for.
@@ -137,16 +153,12 @@ func (r *reading) stream(ctx context.Context, content io.Reader, name string) er
 		} else if info.IsDir() {
 			return errors.New("it is a folder, not a file")
 		}
-		r.remember(info)
+		r.local, r.total = append(r.local, info), r.total+info.Size()
 		if at, err := local.Seek(0, io.SeekCurrent); err == nil && info.Mode().IsRegular() {
 			f.section = io.NewSectionReader(local, at, info.Size()-at)
 		}
 	}
 	return r.file(ctx, f)
-}
-
-func (r *reading) remember(info fs.FileInfo) {
-	r.Result.files, r.total = append(r.Result.files, info), r.total+info.Size()
 }
 
 // file reads a file or, if it is an archive, the files in it.
@@ -160,15 +172,15 @@ func (r *reading) file(ctx context.Context, f *dataFile) error {
 	if unpacked, err := r.unpack(ctx, f, start); unpacked || err != nil {
 		return err
 	}
-	i := slices.IndexFunc(fileFormats, func(kind fileFormat) bool { return kind.is(start, r.input.Format) })
-	reader, err := fileFormats[i].open(f, r.input.Format)
+	i := slices.IndexFunc(fileFormats, func(kind fileFormat) bool { return kind.is(start, r.format) })
+	reader, err := fileFormats[i].open(f, r.format)
 	if err != nil {
 		return err
 	}
 	if closer, ok := reader.(io.Closer); ok {
 		defer closer.Close()
 	}
-	return r.parts.Add(ctx, f.name, reader)
+	return r.use(ctx, f.name, reader)
 }
 
 // A meter reports how much has been read.
@@ -180,6 +192,6 @@ type meter struct {
 func (m meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
 	m.done += int64(n)
-	m.progress(Progress{"reading " + m.input.Name, m.done, m.total})
+	m.progress(m.done, m.total)
 	return n, err
 }
