@@ -40,7 +40,9 @@ func sniff(text, candidates []byte, f *format.Format) (separator byte, headLengt
 				parted++
 			}
 		}
-		if score := []int{named, fitting, parted, width}; slices.Compare(score, best) > 0 {
+		// Commas that fit only as well as another separator are decimal marks, as in 1,5;2,5;x.
+		score := []int{named, fitting, parted, width}
+		if order := slices.Compare(score, best); order > 0 || order == 0 && separator == ',' && parted > 0 {
 			best, separator, columns, headLength = score, candidate, width, 0
 			if header >= 0 {
 				headLength = int(cells.Row(header)[width-1].End)
