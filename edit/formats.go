@@ -1,0 +1,32 @@
+package edit
+
+import (
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/importers/csv"
+	"github.com/editgo/edit-go/importers/eurostat"
+	"github.com/editgo/edit-go/importers/fixed"
+	"github.com/editgo/edit-go/importers/gesmes"
+	"github.com/editgo/edit-go/importers/json"
+	"github.com/editgo/edit-go/importers/parquet"
+)
+
+// A fileFormat is a kind of file that inputs can be.
+type fileFormat struct {
+	// is knows the format by the start of a file, as startOf gives it.
+	is   func(start []byte, f *format.Format) bool
+	open openFunc
+}
+
+// An openFunc returns a file's cells. If the reader is an io.Closer, it is closed after use.
+type openFunc func(*dataFile, *format.Format) (importers.Reader, error)
+
+// fileFormats lists every format. A file has the first that knows it.
+var fileFormats = []fileFormat{
+	{parquet.Is, seeking(parquet.NewReader)},
+	{gesmes.Is, seeking(gesmes.NewReader)},
+	{func(_ []byte, f *format.Format) bool { return f.Layout.Fixed }, streamed(fixed.NewReader)},
+	{json.Is, streamed(json.NewReader)},
+	{eurostat.Is, streamed(eurostat.NewReader)},
+	{anything, streamed(csv.NewReader)},
+}
