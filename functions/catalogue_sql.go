@@ -8,6 +8,7 @@ import (
 
 var (
 	opCountDistinct = &Op{SQL: "count(DISTINCT {0})"}
+	opDateFromText  = &Op{SQL: `TRY_CAST(regexp_extract({0}, '^\d\d\d\d-\d\d-\d\d$') AS {type})`}
 	opLikeEscape    = &Op{SQL: "({0} LIKE {1} ESCAPE {2})"}
 )
 
@@ -16,6 +17,9 @@ func NoData(...Expr) []format.Value { return nil }
 
 // CountDistinct counts the different values of x that are not null.
 func CountDistinct(x Expr, most float64) Expr { return opCountDistinct.raw(CountType(most), x) }
+
+// DateFromText returns the date that s spells as 2024-03-15, or null.
+func DateFromText(s Expr) Expr { return opDateFromText.Of(format.Type{Kind: format.Date}, Trim(s)) }
 
 // FitsPattern is SQL's LIKE with an escape character.
 func FitsPattern(s, pattern Expr, escape string) Expr {

@@ -17,6 +17,7 @@ var kinds = map[string]format.Kind{
 	"INTEGER": format.Integer, "INT": format.Integer, "SMALLINT": format.Integer, "BIGINT": format.Integer,
 	"DECIMAL": format.Number, "NUMERIC": format.Number, "DOUBLE": format.Number, "FLOAT": format.Number, "REAL": format.Number,
 	"VARCHAR": format.String, "CHAR": format.String, "CHARACTER": format.String, "TEXT": format.String, "STRING": format.String,
+	"DATE": format.Date, "PERIOD": format.Period,
 }
 
 // target returns the type of a CAST, which has been parsed as a name or a call.
@@ -55,6 +56,7 @@ func (l *lowering) cast(e, typeName sqlparser.Expr, lenient bool, s *scope) fn.E
 	if !ok {
 		return fn.Null
 	}
+	x = l.convert(e, x, field.Kind)
 	from, to := x.Type().Kind, field.Kind
 	var converted fn.Expr
 	switch {
@@ -73,6 +75,8 @@ func (l *lowering) cast(e, typeName sqlparser.Expr, lenient bool, s *scope) fn.E
 		converted = fn.Case(fn.Null,
 			fn.When{Test: fn.In(word, fn.Str("true"), fn.Str("1")), Then: fn.True},
 			fn.When{Test: fn.In(word, fn.Str("false"), fn.Str("0")), Then: fn.False})
+	case from == format.String && to == format.Date:
+		converted = fn.DateFromText(x)
 	case from == format.Boolean && to.Numeric():
 		converted = fn.Strict(fn.If(x, fn.Int(1), fn.Int(0)), x)
 	case from.Numeric() && to == format.Boolean:

@@ -89,6 +89,15 @@ func (l *lowering) expect(e sqlparser.Expr, x fn.Expr, kind format.Kind, user st
 	return x
 }
 
+// convert reads x, the value of e, as a date or period if it is a string constant and the kind is one of those.
+func (l *lowering) convert(e sqlparser.Expr, x fn.Expr, kind format.Kind) fn.Expr {
+	x, err := fn.Convert(x, kind)
+	if err != nil {
+		return l.errorf(l.span(e), "%v", err)
+	}
+	return x
+}
+
 func (l *lowering) operand(e sqlparser.Expr, s *scope, kind format.Kind, user string) fn.Expr {
 	return l.expect(e, l.value(e, s), kind, user)
 }
@@ -100,6 +109,10 @@ func (l *lowering) condition(e sqlparser.Expr, s *scope) fn.Expr {
 // alike returns xs, the values of es, if they have a kind in common.
 func (l *lowering) alike(es []sqlparser.Expr, xs []fn.Expr) []fn.Expr {
 	var kind format.Kind
+	time := fn.TimeKind(xs...)
+	for i := range xs {
+		xs[i] = l.convert(es[i], xs[i], time)
+	}
 	for i, x := range xs {
 		if common, ok := format.CommonKind(kind, x.Type().Kind); ok {
 			kind = common
@@ -179,11 +192,22 @@ func (l *lowering) like(e *sqlparser.ComparisonExpr, s *scope) fn.Expr {
 var arithmetic = map[string]func(a, b fn.Expr) fn.Expr{"+": fn.Add, "-": fn.Sub, "*": fn.Mul, "/": fn.Div, "%": fn.Mod}
 
 func (l *lowering) binary(e *sqlparser.BinaryExpr, s *scope) fn.Expr {
-	if e.Operator == sqlparser.BitOrStr { // which stands for ||
-		a, b := l.value(e.Left, s), l.value(e.Right, s)
-		return fn.Strict(fn.Concat(a, b), a, b)
+	a, b := l.value(e.Left, s), l.value(e.Right, s)
+	number := func(operand sqlparser.Expr, x fn.Expr) fn.Expr {
+		return l.expect(operand, x, format.Number, e.Operator)
 	}
-	return arithmetic[e.Operator](l.operand(e.Left, s, format.Number, e.Operator), l.operand(e.Right, s, format.Number, e.Operator))
+	switch isTime := fn.IsTime(a.Type().Kind); {
+	case e.Operator == sqlparser.BitOrStr: // which stands for ||
+		return fn.Strict(fn.Concat(a, b), a, b)
+	case isTime && e.Operator == "+":
+		return fn.Shift(a, number(e.Right, b))
+	case isTime && e.Operator == "-" && b.Type().Kind.Numeric():
+		return fn.Shift(a, fn.Neg(b))
+	case isTime && e.Operator == "-":
+		ends := l.alike([]sqlparser.Expr{e.Left, e.Right}, []fn.Expr{a, b})
+		return fn.Elapsed(a, fn.Cast(ends[1], a.Type().Plain()))
+	}
+	return arithmetic[e.Operator](number(e.Left, a), number(e.Right, b))
 }
 
 func (l *lowering) choice(e *sqlparser.CaseExpr, s *scope) fn.Expr {

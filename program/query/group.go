@@ -91,7 +91,7 @@ func (l *lowering) group(by sqlparser.GroupBy, items []item, members *scope) *sc
 	for i, signature := range signatures {
 		g.keys[signature] = keys[i]
 	}
-	t := &table{Frame: program.Frame{Rel: g.Aggregate}, columns: members.columns, order: program.Ascending(keys...), row: fn.Null, outer: outer}
+	t := &table{Frame: program.Frame{Rel: g.Aggregate}, columns: members.columns, order: inOrderOf(keys), row: fn.Null, outer: outer}
 	if len(by) == 0 && len(outer) > 0 {
 		// There is one group for each row of the outer query, even an empty one.
 		t.Rel, t.outer = members.around.domain, program.Columns(members.around.domain.Keys)

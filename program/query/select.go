@@ -171,7 +171,7 @@ func (l *lowering) sort(t *table, by sqlparser.OrderBy, selected func(sqlparser.
 		default:
 			x = l.errorf(l.span(key.Expr), "after DISTINCT or UNION, ORDER BY takes only the columns of the result")
 		}
-		keys = append(keys, program.SortKey{Expr: x, Descending: key.Direction == sqlparser.DescScr})
+		keys = append(keys, program.SortKey{Expr: fn.Sortable(x), Descending: key.Direction == sqlparser.DescScr})
 	}
 	t.order = append(keys, t.order...)
 }
@@ -184,7 +184,15 @@ func (t *table) distinct() {
 	for i, key := range keys {
 		t.columns[i].value = key
 	}
-	t.order = program.Ascending(keys...)
+	t.order = inOrderOf(keys)
+}
+
+func inOrderOf(keys []fn.Expr) []program.SortKey {
+	order := program.Ascending(keys...)
+	for i, key := range keys {
+		order[i].Expr = fn.Sortable(key)
+	}
+	return order
 }
 
 // groupKeys returns keys under which values that compare as equal fall together.
