@@ -13,9 +13,15 @@ import (
 // A GoFunc is an operation that the embedded engine calls back for. Its
 // arguments and result are nil, bool, int64, float64 or string.
 type GoFunc struct {
+	// Name must differ between the functions of a run that do not do the same.
 	Name string
-	// Call must be safe for concurrent use.
+	// Call must be safe for concurrent use, and must not keep the slice of its arguments.
 	Call func(args []any) (any, error)
+	// Slow is set if a call takes far longer than storing a row. Its rows are
+	// then spread over the engine's threads, and its results are stored.
+	Slow bool
+	// Explains is set if its errors are whole messages, which need not be led by its name.
+	Explains bool
 }
 
 // Op returns the operation that calls f. Its result must be a boolean, a

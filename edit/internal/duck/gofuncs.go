@@ -1,9 +1,11 @@
 package duck
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -20,6 +22,8 @@ import (
 type goCalls struct {
 	byName  map[string]*fn.GoFunc
 	failure atomic.Pointer[error]
+	// threads has room for as many slow calls as may run at once.
+	threads chan struct{}
 }
 
 type goCallsKey struct{}
@@ -32,6 +36,15 @@ func (c *goCalls) in(ctx context.Context) context.Context {
 func (s *Session) Provide(functions map[string]*fn.GoFunc) error {
 	if s.calls.byName = functions; len(functions) == 0 {
 		return nil
+	}
+	for _, f := range functions {
+		if f.Slow && s.calls.threads == nil {
+			var threads int
+			if err := s.conn.QueryRowContext(context.Background(), "SELECT current_setting('threads')").Scan(&threads); err != nil {
+				return err
+			}
+			s.calls.threads = make(chan struct{}, threads)
+		}
 	}
 	return register(&s.database.hasDispatchers, func() error {
 		for _, t := range []format.Type{fn.BooleanType, fn.StringType, fn.GoInteger, fn.GoFloat} {
@@ -60,41 +73,112 @@ func (d *dispatcher) Executor() duckdb.ScalarFuncExecutor {
 	return duckdb.ScalarFuncExecutor{ChunkContextExecutor: dispatch}
 }
 
-func dispatch(ctx context.Context, chunk *duckdb.ChunkIteratorState) (err error) {
+func dispatch(ctx context.Context, chunk *duckdb.ChunkIteratorState) error {
 	calls, ok := ctx.Value(goCallsKey{}).(*goCalls)
 	if !ok {
 		return errors.New("only a run can call its Go functions")
 	}
-	var name string
-	defer func() {
-		// A panic that reached DuckDB would end the process.
-		if r := recover(); r != nil {
-			err = fmt.Errorf("panic: %v", r)
+	if chunk.GetInputChunk().GetSize() == 0 {
+		return nil
+	}
+	name, err := chunk.GetInputChunk().GetValue(0, 0)
+	if err != nil {
+		return err
+	}
+	f := calls.byName[name.(string)]
+	if f.Slow {
+		err = callInParallel(ctx, f, chunk, calls.threads)
+	} else {
+		err = callInTurn(ctx, f, chunk)
+	}
+	if err != nil {
+		if !f.Explains {
+			err = fmt.Errorf("function %s: %w", f.Name, err)
 		}
-		if err != nil {
-			calls.failure.CompareAndSwap(nil, new(fmt.Errorf("function %s: %w", name, err)))
-		}
-	}()
-	args := make([]any, chunk.ColumnCount()-1)
-	var f *fn.GoFunc
+		calls.failure.CompareAndSwap(nil, &err)
+	}
+	return err
+}
+
+// recovered turns a panic into an error. One that reached DuckDB would end the process.
+func recovered(err *error) {
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("panic: %v", r)
+	}
+}
+
+// arguments fills args from the present row.
+func arguments(row *duckdb.ChunkIteratorState, args []any) []any {
+	for i := range args {
+		args[i] = *row.GetValuePtr(i + 1)
+	}
+	return args
+}
+
+// setResults gives each row of a chunk, in order, what result returns.
+func setResults(chunk *duckdb.ChunkIteratorState, result func() (any, error)) error {
 	for row, err := range chunk.Rows() {
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if err != nil {
 			return err
 		}
-		if f == nil {
-			name = (*row.GetValuePtr(0)).(string)
-			f = calls.byName[name]
-		}
-		for i := range args {
-			args[i] = *row.GetValuePtr(i + 1)
-		}
-		result, err := f.Call(args)
+		value, err := result()
 		if err == nil {
-			err = row.SetResult(result)
+			err = row.SetResult(value)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func callInTurn(ctx context.Context, f *fn.GoFunc, chunk *duckdb.ChunkIteratorState) (err error) {
+	defer recovered(&err)
+	args := make([]any, chunk.ColumnCount()-1)
+	return setResults(chunk, func() (any, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return f.Call(arguments(chunk, args))
+	})
+}
+
+// callInParallel spreads a chunk over threads, since DuckDB gives all of it to one.
+// Of the rows that fail, it reports the first.
+func callInParallel(ctx context.Context, f *fn.GoFunc, chunk *duckdb.ChunkIteratorState, threads chan struct{}) error {
+	var rows [][]any
+	for row, err := range chunk.Rows() {
+		if err != nil {
+			return err
+		}
+		rows = append(rows, arguments(row, make([]any, chunk.ColumnCount()-1)))
+	}
+	results, failures := make([]any, len(rows)), make([]error, len(rows))
+	call := func(i int) {
+		defer recovered(&failures[i])
+		if failures[i] = ctx.Err(); failures[i] == nil {
+			results[i], failures[i] = f.Call(rows[i])
+		}
+	}
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(cap(threads), len(rows)) {
+		workers.Go(func() {
+			threads <- struct{}{}
+			defer func() { <-threads }()
+			for i := int(taken.Add(1)) - 1; i < len(rows); i = int(taken.Add(1)) - 1 {
+				if call(i); failures[i] != nil {
+					taken.Store(int64(len(rows)))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	if err := cmp.Or(failures...); err != nil {
+		return err
+	}
+	return setResults(chunk, func() (result any, _ error) {
+		result, results = results[0], results[1:]
+		return result, nil
+	})
 }
