@@ -69,12 +69,23 @@ func (st *stages) visit(rel program.Rel) {
 	}
 	inputs, xs := parts(rel)
 	subqueries, weight := survey(xs)
-	n := &node{inputs: append(inputs, subqueries...), readers: 1, weight: weight + 1}
+	n := &node{inputs: append(inputs, subqueries...), readers: 1, weight: weight + 1, stored: callsSlowly(rel)}
 	st.nodes[rel] = n
 	for _, input := range n.inputs {
 		st.visit(input)
 	}
 	st.order = append(st.order, rel)
+}
+
+// callsSlowly reports whether rel defines a column by a slow Go function, which no later query should call again.
+func callsSlowly(rel program.Rel) (slow bool) {
+	if extend, ok := rel.(*program.Extend); ok {
+		walk(defExprs(extend.Defs), func(x fn.Expr) {
+			call, ok := x.(*fn.Call)
+			slow = slow || ok && call.Op.Go != nil && call.Op.Go.Slow
+		})
+	}
+	return slow
 }
 
 // isCheap reports whether rel is read as quickly as a table that holds it.
