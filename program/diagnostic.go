@@ -9,7 +9,11 @@ import (
 )
 
 // A Source is the text of one definition file, with "\n" for every line end.
-type Source struct{ Name, Text string }
+type Source struct {
+	Name, Text string
+	// Refer reads a file that this one names, by a path with slashes.
+	Refer func(path string) (*Source, error)
+}
 
 // A Span is a stretch of a source, in bytes.
 type Span struct {

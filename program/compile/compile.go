@@ -66,14 +66,18 @@ func Files(files []File, options Options) (*program.Program, *program.Plan, erro
 	reporter, sources := new(program.Reporter), map[string][]*program.Source{}
 	for _, file := range files {
 		extension := strings.ToLower(filepath.Ext(file.Name))
+		if extension == scriptExtension {
+			continue // it is read when a definition refers to it
+		}
 		if !Knows(file.Name) {
-			known := strings.Join(slices.Sorted(maps.Keys(frontEnds)), ", ")
+			known := strings.Join(append(slices.Sorted(maps.Keys(frontEnds)), scriptExtension), ", ")
 			return nil, nil, fmt.Errorf("%s: the name of a definition file ends in %s", file.Name, known)
 		}
 		source, err := read(file, reporter)
 		if err != nil {
 			return nil, nil, err
 		}
+		source.Refer = referrer(file, files, reporter)
 		sources[extension] = append(sources[extension], source)
 	}
 	if reporter.Failed() {
