@@ -52,7 +52,10 @@ type frontEnd func(sources []*program.Source, host []*fn.Function, reporter *pro
 var frontEnds = map[string]frontEnd{".edit": script.Compile}
 
 // Knows reports whether a file's name has the extension of a definition.
-func Knows(name string) bool { return frontEnds[strings.ToLower(filepath.Ext(name))] != nil }
+func Knows(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return frontEnds[extension] != nil || extension == scriptExtension
+}
 
 // Files analyses every definition in files. It returns the chosen program, and
 // its plan over the declared formats. Mistakes come back as program.Diagnostics.
