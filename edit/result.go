@@ -86,12 +86,19 @@ type Rule struct {
 	Findings int64
 }
 
+func ruleOf(r *program.Rule) Rule {
+	return Rule{
+		Step: r.Step, Name: r.Name, Dataset: r.Dataset, Severity: r.Severity, Message: r.Message, Condition: r.Condition,
+		Failed: r.Failed, Unknown: r.Unknown, Findings: r.Findings,
+	}
+}
+
 func rulesOf(plan *program.Plan) (own, format []Rule) {
 	for _, r := range plan.Rules {
-		rule := Rule{
-			Step: r.Step, Name: r.Name, Dataset: r.Dataset, Severity: r.Severity, Message: r.Message, Condition: r.Condition,
-			Failed: r.Failed, Unknown: r.Unknown, Findings: r.Findings,
+		if r.Unjudged {
+			continue
 		}
+		rule := ruleOf(r)
 		if !r.Format {
 			rule.Passed = r.Examined - r.Failed - r.Unknown
 			own = append(own, rule)
@@ -122,6 +129,17 @@ func (r *Result) FormatRules() []Rule {
 
 // Scalars returns the results that are single values.
 func (r *Result) Scalars() []Scalar { return scalarsOf(r.plan) }
+
+// Unjudged returns a Warning for each rule whose outlier tests left out some
+// groups or series, which Unknown counts.
+func (r *Result) Unjudged() (rules []Rule) {
+	for _, rule := range r.plan.Rules {
+		if rule.Unjudged && rule.Findings > 0 {
+			rules = append(rules, ruleOf(rule))
+		}
+	}
+	return rules
+}
 
 // Notes says what the run skipped or assumed in reading its inputs.
 func (r *Result) Notes() []string { return slices.Clone(r.notes) }

@@ -41,6 +41,8 @@ type Rule struct {
 	Message, Condition string
 	// Format is set for a rule that holds data to its format. Its Examined is not counted.
 	Format bool
+	// Unjudged is set for the warnings about groups that the rule of the same name could not judge.
+	Unjudged bool
 
 	// The counts are set by Tally. Findings is less than Failed plus Unknown
 	// for a rule that only steers assignments.

@@ -20,7 +20,10 @@ const (
 	shownLength   = 160
 )
 
-type ruleID struct{ step, dataset, name string }
+type ruleID struct {
+	step, dataset, name string
+	severity            edit.Severity
+}
 
 // Terminal writes the run's notes, a table of the rules that have findings with
 // the first few of each, and the verdict.
@@ -30,11 +33,11 @@ func Terminal(w io.Writer, res *edit.Result) error {
 		if err != nil {
 			return err
 		}
-		if id := (ruleID{f.Step, f.Dataset, f.Rule}); len(examples[id]) < shownFindings {
+		if id := (ruleID{f.Step, f.Dataset, f.Rule, f.Severity}); len(examples[id]) < shownFindings {
 			examples[id] = append(examples[id], f)
 		}
 	}
-	rules := slices.DeleteFunc(append(res.FormatRules(), res.Rules()...), func(r edit.Rule) bool { return r.Findings == 0 })
+	rules := slices.DeleteFunc(slices.Concat(res.FormatRules(), res.Rules(), res.Unjudged()), func(r edit.Rule) bool { return r.Findings == 0 })
 	slices.SortStableFunc(rules, func(a, b edit.Rule) int { return int(a.Severity) - int(b.Severity) })
 
 	var b bytes.Buffer
@@ -48,7 +51,7 @@ func Terminal(w io.Writer, res *edit.Result) error {
 	for i, line := range table(shown) {
 		if fmt.Fprintln(&b, line); i > 0 {
 			rule := shown[i-1]
-			for _, f := range examples[ruleID{rule.Step, rule.Dataset, rule.Name}] {
+			for _, f := range examples[ruleID{rule.Step, rule.Dataset, rule.Name, rule.Severity}] {
 				fmt.Fprintf(&b, "    %s\n", describe(f))
 			}
 		}
