@@ -1,4 +1,5 @@
-// Package outlier holds TERROR, the test of the newest values of a time series
+// Package outlier holds the outlier methods: the expressions of those that compare
+// the records of a group, and TERROR, which tests the newest values of a time series
 // against the forecasts of a seasonal ARIMA model of the values before them.
 package outlier
 

@@ -20,7 +20,7 @@ type form struct {
 
 // acrossForms are the forms that take options, BY and ORDER. They call lowering.options and lowering.across.
 func acrossForms() []form {
-	return []form{}
+	return slices.Concat(outlierForms())
 }
 
 func forms() []form {
@@ -111,7 +111,7 @@ func (l *lowering) inlined(decl *functionDecl, e *callExpr, s *scope) *fn.Functi
 		case l.calls == maxCalls:
 			l.Errorf(e.name.Span, "the program's own functions are called more than %d times in all", maxCalls)
 		case l.calls < maxCalls:
-			return l.body(decl, args, s.frame)
+			return l.body(decl, args, s)
 		}
 		return fn.Constant(decl.result, nil)
 	}
@@ -119,14 +119,18 @@ func (l *lowering) inlined(decl *functionDecl, e *callExpr, s *scope) *fn.Functi
 }
 
 // body lowers the body of a function. Arguments and the result convert as in an assignment.
-func (l *lowering) body(decl *functionDecl, args []fn.Expr, frame *program.Frame) fn.Expr {
+func (l *lowering) body(decl *functionDecl, args []fn.Expr, caller *scope) fn.Expr {
 	convert := func(x fn.Expr, kind format.Kind) fn.Expr {
 		value, _ := fn.Fit(x, format.Field{Kind: kind})
 		return value
 	}
-	s := &scope{frame: frame, variables: &namespace[fn.Expr]{}}
+	s := &scope{frame: caller.frame, variables: &namespace[fn.Expr]{}}
 	for i, param := range decl.params {
-		s.variables.declare(param.name, convert(args[i], param.kind), "parameter", l.Reporter)
+		args[i] = convert(args[i], param.kind)
+		s.variables.declare(param.name, args[i], "parameter", l.Reporter)
+	}
+	if decl.source != nil {
+		return l.callScript(decl, args, caller)
 	}
 	l.calling = append(l.calling, decl)
 	result := l.expect(decl.body, l.value(decl.body, s), decl.result, "the result of "+decl.name.Text)
@@ -140,7 +144,7 @@ func (l *lowering) checkFunction(decl *functionDecl) {
 	for i, param := range decl.params {
 		args[i] = fn.Placeholder(param.name.Text, format.Field{Kind: param.kind}.DeclaredType())
 	}
-	l.body(decl, args, l.constantScope().frame)
+	l.body(decl, args, l.constantScope())
 }
 
 // exists(cell)

@@ -28,6 +28,10 @@ type scope struct {
 	aggregate func(e *callExpr) fn.Expr
 	// records is set if the frame is the dataset's records, so that a call can reach across them.
 	records bool
+	// judgements are the outlier methods that the frame has had applied, and
+	// unjudged, if set, reports the groups that one of them left out.
+	judgements []*judgement
+	unjudged   func(*judgement)
 	// lookup returns a dataset that the step may look things up in, or nil.
 	lookup func(name token) *program.Dataset
 }
@@ -80,6 +84,8 @@ func (l *lowering) expr(e expr, s *scope) fn.Expr {
 		return l.literal(e.token)
 	case *bracketExpr:
 		return l.expr(e.inner, s)
+	case *loweredExpr:
+		return e.value
 	case *nameExpr:
 		return l.name(e.name, s)
 	case *cellExpr:

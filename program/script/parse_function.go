@@ -2,7 +2,8 @@ package script
 
 import "github.com/editgo/edit-go/program/scan"
 
-// function = "FUNCTION" name "(" [variable {"," variable}] ")" "RETURNS" type "{" "RETURN" expr ";" "}" .
+// function = "FUNCTION" name "(" [variable {"," variable}] ")" "RETURNS" type
+// ("{" "RETURN" expr ";" "}" | "SOURCE" string ";") .
 func (p *parser) function() *functionDecl {
 	f := &functionDecl{name: p.Name("the name of the function")}
 	if p.Expect("("); !p.At(")") {
@@ -11,6 +12,11 @@ func (p *parser) function() *functionDecl {
 	p.Expect(")")
 	p.Expect("RETURNS")
 	f.result = p.kind()
+	if p.Accept("SOURCE") {
+		f.source = p.scriptSource()
+		p.Expect(";")
+		return f
+	}
 	p.clauses(f.name, nil, required(simple(p, "RETURN", &f.body, p.expr)))
 	return f
 }

@@ -23,9 +23,10 @@ func (p *parser) validation(name token) *validation {
 	return v
 }
 
-// rule = ("RECORD" | "DATASET") name body | ("VERTICAL" | "HIERARCHICAL") name "{" "EXPRESSION" body "}" .
+// rule = ("RECORD" | "DATASET") name body | ("VERTICAL" | "HIERARCHICAL") name "{" "EXPRESSION" body "}" |
+// "SCRIPT" name script .
 func (p *parser) rule() *ruleDecl {
-	r := &ruleDecl{kind: p.Expect("RECORD", "DATASET", "VERTICAL", "HIERARCHICAL")}
+	r := &ruleDecl{kind: p.Expect("RECORD", "DATASET", "VERTICAL", "HIERARCHICAL", "SCRIPT")}
 	r.name = p.Name("the name of the rule")
 	expression := func(own clause) {
 		p.clauses(r.name, nil, clause{keyword: "EXPRESSION", required: true, parse: func() {
@@ -37,10 +38,28 @@ func (p *parser) rule() *ruleDecl {
 		expression(listed(p, "TRKEYS", &r.transposed, p.fieldName))
 	case "HIERARCHICAL":
 		expression(simple(p, "CHILDREN", &r.children, p.children))
+	case "SCRIPT":
+		p.script(r)
 	default:
 		p.body(r)
 	}
 	return r
+}
+
+// script = "{" "FIELD" name ";" "SOURCE" string ";" ["SEPARATOR" string ";"] ["CLEAN" ";"] [message] "}" .
+func (p *parser) script(r *ruleDecl) {
+	s := &scriptDecl{}
+	r.script = s
+	p.clauses(r.name, nil,
+		required(simple(p, "FIELD", &s.field, p.fieldName)),
+		required(simple(p, "SOURCE", &s.source, p.scriptSource)),
+		simple(p, "SEPARATOR", &s.separator, func() *token { return new(p.Take(scan.String, "a separator in quotes")) }),
+		simple(p, "CLEAN", &s.clean, func() bool { return true }),
+		simple(p, "ERRMSG", &r.message, p.message))
+}
+
+func (p *parser) scriptSource() *scriptSource {
+	return &scriptSource{path: p.Take(scan.String, "the name of a file in quotes")}
 }
 
 // body = "{" ({assignment} | "CONDITION" expr ";" [message] ["THEN" assignments] ["ELSE" assignments]) "}" .

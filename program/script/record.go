@@ -10,12 +10,19 @@ import (
 const recordSignature = "RECORD"
 
 func (v *validator) record(r *rule) {
-	v.eachRecord(r, v.join(r, recordSignature, func() *pass {
+	v.eachRecord(r, v.joinRecords(r), fn.True)
+}
+
+// joinRecords returns the pass over the step's own records.
+func (v *validator) joinRecords(r *rule) *pass {
+	p := v.join(r, recordSignature, func() *pass {
 		d := v.input()
 		p := v.recordPass(d, d.Keys)
 		p.scope.records = true
 		return p
-	}), fn.True)
+	})
+	p.scope.unjudged = v.unjudged(r)
+	return p
 }
 
 // recordPass returns a pass over the records of d, whose findings show the given keys.

@@ -46,6 +46,8 @@ type functionDecl struct {
 	params []variable
 	result format.Kind
 	body   expr
+	// source is set in place of body for a function in JavaScript.
+	source *scriptSource
 }
 
 type programDecl struct {
@@ -100,6 +102,7 @@ type ruleDecl struct {
 
 	keys, transposed []token
 	children         *childrenDecl
+	script           *scriptDecl
 
 	condition expr
 	message   *messageDecl
@@ -108,7 +111,9 @@ type ruleDecl struct {
 	branches        bool // it has THEN or ELSE, even if empty
 }
 
-func (r *ruleDecl) assigns() bool { return len(r.then)+len(r.otherwise) > 0 }
+func (r *ruleDecl) assigns() bool {
+	return len(r.then)+len(r.otherwise) > 0 || r.script != nil && r.script.clean
+}
 
 // childrenDecl is CHILDREN name, or CHILDREN name IN tree (code, parent).
 type childrenDecl struct {
@@ -202,6 +207,8 @@ func operands(e expr) []expr {
 		return e.operands
 	case *bracketExpr:
 		return []expr{e.inner}
+	case *loweredExpr:
+		return []expr{e.about}
 	}
 	return nil
 }

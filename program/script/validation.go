@@ -44,7 +44,7 @@ type rule struct {
 
 var ruleKinds = map[string]func(*validator, *rule){
 	"RECORD": (*validator).record, "DATASET": (*validator).wholeDataset,
-	"VERTICAL": (*validator).vertical, "HIERARCHICAL": (*validator).hierarchical,
+	"VERTICAL": (*validator).vertical, "HIERARCHICAL": (*validator).hierarchical, "SCRIPT": (*validator).script,
 }
 
 func (decl *validation) lower(l *lowering) {

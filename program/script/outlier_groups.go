@@ -1,0 +1,188 @@
+package script
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/functions/outlier"
+	"github.com/editgo/edit-go/program"
+)
+
+// Hidiroglou-Berthelot and sigma gap, as Statistics Canada's Banff defines them.
+// Each is a few aggregates and joins, none of which sorts the records.
+
+// An admission says which records of a group are used, and how many it needs.
+type admission struct {
+	negative, zero bool
+	fewest         int
+}
+
+func (c *outlierCall) admission(fewest int) admission {
+	return admission{c.flag("accept_negative", false), c.flag("accept_zero", true), c.count("min_obs", 10, fewest, math.MaxInt32)}
+}
+
+// tested returns the value or ratio that is tested, or null for a record that takes no part.
+func (c *outlierCall) tested(s admission) fn.Expr {
+	if len(c.args) == 2 {
+		return outlier.Ratio(c.args[0], c.args[1])
+	}
+	return outlier.Accepted(c.args[0], s.negative, s.zero)
+}
+
+// census returns the groups, their aggregate, and whether each has enough values of z to be judged.
+func (c *outlierCall) census(j *judgement, s admission, z fn.Expr) (g *groups, aggregate *program.Aggregate, usable, judged fn.Expr) {
+	records := c.scope.frame.Rel
+	g, aggregate = groupBy(records, c.keys)
+	usable = aggregate.Reduce("usable", fn.CountOf(z, records.Size().Most))
+	judged = fn.Compare(usable, fn.GreaterOrEqual, fn.Int(s.fewest))
+
+	// With no BY there is a group even when there are no records.
+	size := aggregate.Reduce("records", fn.CountWhere(fn.True, records.Size().Most))
+	j.groups, j.row = aggregate, aggregate.Reduce("record", fn.MinOf(c.scope.dataset.Row))
+	j.warning = program.Check{
+		Message:   fmt.Sprintf("the group is too small for %s to judge: it needs %d usable records", c.method.name, s.fewest),
+		Condition: fn.If(fn.Or(judged, fn.Eq(size, fn.Int(0))), fn.True, fn.Null),
+		Keys:      c.keyText(g.keys), Values: fn.Listing(fn.Labelled{Label: "usable", Value: usable}),
+	}
+	return g, aggregate, usable, judged
+}
+
+// outside is true where z is beyond a bound on a side that is tested, and otherwise false.
+func outside(z, lower, upper fn.Expr, side string) fn.Expr {
+	left, right := fn.And(fn.Bool(side != "RIGHT"), outlier.Below(z, lower)), fn.And(fn.Bool(side != "LEFT"), outlier.Below(upper, z))
+	return fn.IsTrue(fn.Or(left, right))
+}
+
+// effects are the figures of Hidiroglou-Berthelot. The quartiles are null in a group that is not judged.
+type effects struct{ effect, first, median, third fn.Expr }
+
+func hidirogluBerthelot(c *outlierCall) fn.Expr {
+	limit, side, s := outlier.Number(c.positive("limit", 4)), c.choice("side", "BOTH", "LEFT", "RIGHT"), c.admission(3)
+	floor := c.number("mdm", 0.05, "0 or more", func(f float64) bool { return f >= 0 })
+	exponent := c.number("exponent", 0, "from 0 to 1", func(f float64) bool { return f >= 0 && f <= 1 })
+	e := judge(c, []any{s, exponent}, func(j *judgement) effects { return c.effects(j, s, exponent) })
+
+	reach := func(distance fn.Expr) fn.Expr {
+		return fn.Mul(limit, fn.List{distance, fn.Abs(fn.Mul(outlier.Number(floor), e.median))}.Max())
+	}
+	left, right := reach(fn.Sub(e.median, e.first)), reach(fn.Sub(e.third, e.median))
+	lower, upper := fn.Sub(e.median, left), fn.Add(e.median, right)
+	switch c.function {
+	case "hbScore":
+		return fn.Strict(e.effect, e.median)
+	case "hbLower":
+		return fn.Strict(lower, e.effect)
+	case "hbUpper":
+		return fn.Strict(upper, e.effect)
+	}
+	// A value on a bound passes. A quartile's rounding is multiplied with the distance to it.
+	margin := outlier.Margin(fn.Mul(fn.Add(limit, fn.Int(1)), fn.Add(fn.Abs(e.first), fn.Abs(e.third))))
+	return outside(e.effect, fn.Sub(lower, margin), fn.Add(upper, margin), side)
+}
+
+func (c *outlierCall) effects(j *judgement, s admission, exponent float64) effects {
+	frame, z := c.scope.frame, c.tested(s)
+	census, aggregate, _, judged := c.census(j, s, z)
+	effect, records, medianRatio := func(fn.Expr) fn.Expr { return z }, frame.Rel, fn.Null
+	if len(c.args) == 2 {
+		effect = func(median fn.Expr) fn.Expr { return outlier.Effect(z, median, c.args[0], c.args[1], exponent) }
+		medianRatio = aggregate.Reduce("median", outlier.MedianOf(z))
+		records = census.onto(records, c.keys)
+	}
+
+	// The padding of each group also brings its median ratio, and whether it is judged.
+	padding := program.NewExpand(program.NewFilter(census.Rel, judged), "padding", outlier.Padding())
+	var columns []*program.Column
+	for _, def := range program.DefineAll(slices.Concat([]fn.Expr{effect(medianRatio), medianRatio, fn.True}, c.keys)) {
+		columns = append(columns, def.Column)
+	}
+	padded := program.NewUnion(columns, []program.Rel{records, padding}, [][]fn.Expr{
+		slices.Concat([]fn.Expr{effect(medianRatio), fn.Null, fn.Null}, c.keys),
+		slices.Concat([]fn.Expr{padding.Column, medianRatio, fn.True}, census.keys),
+	})
+	keys := make([]fn.Expr, len(c.keys))
+	for i := range keys {
+		keys[i] = columns[3+i]
+	}
+	g, spread := groupBy(padded, keys)
+	quartiles, median := spread.Reduce("quartiles", outlier.QuartilesOf(columns[0])), spread.Reduce("median", fn.MaxOf(columns[1]))
+	g.Rel = program.NewFilter(g.Rel, spread.Reduce("judged", fn.MaxOf(columns[2])))
+	quartile := func(n int) fn.Expr { return g.Let("quartile", outlier.Quartile(quartiles, n)) }
+	e := effects{effect(median), quartile(1), quartile(2), quartile(3)}
+	frame.Rel = g.onto(frame.Rel, c.keys)
+	return e
+}
+
+// A gapSearch is the settings of sigma gap.
+type gapSearch struct {
+	admission
+	limit, centile float64
+	sigma          string
+}
+
+// cuts are the figures of sigma gap: the values, and the inner ends of the first wide gap on each side.
+type cuts struct{ z, lower, upper fn.Expr }
+
+func sigmaGap(c *outlierCall) fn.Expr {
+	if c.options["limit"] == nil {
+		c.Errorf(c.call.span(), "sigmaGap needs a limit, as in sigmaGap(VALUE, limit: 1.5)")
+	}
+	side := c.choice("side", "BOTH", "LEFT", "RIGHT")
+	usual, least := 0.0, 0.0
+	if side == "BOTH" {
+		usual = 75
+	}
+	if side == "BOTH" && (c.options["side"] == nil || c.option("side", format.String) != nil) {
+		least = 50 // a parameter may yet choose one side
+	}
+	search := gapSearch{c.admission(5), c.positive("limit", 1), usual, c.choice("sigma", "MAD", "STD")}
+	search.centile = c.number("start_centile", usual, fmt.Sprintf("from %v to below 100", least), func(f float64) bool { return f >= least && f < 100 })
+	found := judge(c, search, func(j *judgement) cuts { return c.cuts(j, search) })
+	return outside(found.z, found.lower, found.upper, side)
+}
+
+// cuts finds the gaps between buckets that are too narrow to hold one, so only the buckets are sorted.
+func (c *outlierCall) cuts(j *judgement, s gapSearch) cuts {
+	const madScale = 1.4826 // makes it the standard deviation of a normal distribution
+	frame, z := c.scope.frame, c.tested(s.admission)
+	g, aggregate, usable, judged := c.census(j, s.admission, z)
+	var sigma fn.Expr
+	if s.sigma == "STD" {
+		sigma = aggregate.Reduce("sigma", outlier.DeviationOf(z))
+	} else {
+		distance := outlier.Distance(z, aggregate.Reduce("median", outlier.MedianOf(z)))
+		g, aggregate = groupBy(g.onto(frame.Rel, c.keys), c.keys)
+		sigma = fn.Mul(outlier.Number(madScale), aggregate.Reduce("mad", outlier.MedianOf(distance)))
+		usable = aggregate.Reduce("usable", fn.MaxOf(usable))
+		judged = fn.Compare(usable, fn.GreaterOrEqual, fn.Int(s.fewest))
+	}
+	g.Rel = program.NewFilter(g.Rel, judged)
+	gap := g.Let("gap", fn.Mul(outlier.Number(s.limit), sigma))
+	// The walk to the right starts after this many values, and that to the left before as many.
+	start := g.Let("start", fn.Floor(fn.Div(fn.Mul(fn.Add(usable, fn.Int(1)), outlier.Number(s.centile)), fn.Int(100))))
+	mirrored := g.Let("mirrored", fn.Sub(usable, start))
+	width := g.Let("width", fn.Mul(gap, outlier.Number(0.99)))
+
+	records := program.NewFilter(g.onto(frame.Rel, c.keys), fn.And(fn.IsNotNull(z), fn.IsNotNull(gap)))
+	buckets, bucket := groupBy(records, append([]fn.Expr{outlier.Bucket(z, width)}, c.keys...))
+	least, size := bucket.Reduce("least", fn.MinOf(z)), bucket.Reduce("records", fn.CountWhere(fn.True, records.Size().Most))
+	inOrder := func(name string, call fn.Expr) fn.Expr {
+		def := program.Define(name, call)
+		buckets.Rel = program.NewWindow(buckets.Rel, def, buckets.keys[1:], program.Ascending(least))
+		return def.Column
+	}
+	ofGroup := func(x fn.Expr) fn.Expr { return bucket.Reduce("shared", fn.AnyOf(x)) }
+	previous := inOrder("previous", outlier.Previous(bucket.Reduce("greatest", fn.MaxOf(z))))
+	before := fn.Sub(inOrder("running", outlier.RunningTotal(size)), size)
+	margin := outlier.Margin(fn.Mul(outlier.Number(1+s.limit), fn.Add(fn.Abs(least), fn.Abs(previous))))
+	wide := outlier.Below(fn.Total(previous, ofGroup(gap), margin), least)
+
+	found, ends := groupBy(program.NewFilter(buckets.Rel, wide), buckets.keys[1:])
+	lower := ends.Reduce("lower", fn.MaxOf(fn.If(fn.Compare(before, fn.LessOrEqual, ofGroup(mirrored)), least, fn.Null)))
+	upper := ends.Reduce("upper", fn.MinOf(fn.If(fn.Compare(before, fn.GreaterOrEqual, ofGroup(start)), previous, fn.Null)))
+	frame.Rel = found.onto(frame.Rel, c.keys)
+	return cuts{z, lower, upper}
+}
