@@ -52,7 +52,10 @@ type frontEnd func(sources []*program.Source, host []*fn.Function, reporter *pro
 var frontEnds = map[string]frontEnd{".edit": script.Compile}
 
 // Knows reports whether a file's name has the extension of a definition.
-func Knows(name string) bool { return frontEnds[strings.ToLower(filepath.Ext(name))] != nil }
+func Knows(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return frontEnds[extension] != nil || extension == scriptExtension
+}
 
 // Files analyses every definition in files. It returns the chosen program, and
 // its plan over the declared formats. Mistakes come back as program.Diagnostics.
@@ -66,14 +69,18 @@ func Files(files []File, options Options) (*program.Program, *program.Plan, erro
 	reporter, sources := new(program.Reporter), map[string][]*program.Source{}
 	for _, file := range files {
 		extension := strings.ToLower(filepath.Ext(file.Name))
+		if extension == scriptExtension {
+			continue // it is read when a definition refers to it
+		}
 		if !Knows(file.Name) {
-			known := strings.Join(slices.Sorted(maps.Keys(frontEnds)), ", ")
+			known := strings.Join(append(slices.Sorted(maps.Keys(frontEnds)), scriptExtension), ", ")
 			return nil, nil, fmt.Errorf("%s: the name of a definition file ends in %s", file.Name, known)
 		}
 		source, err := read(file, reporter)
 		if err != nil {
 			return nil, nil, err
 		}
+		source.Refer = referrer(file, files, reporter)
 		sources[extension] = append(sources[extension], source)
 	}
 	if reporter.Failed() {
