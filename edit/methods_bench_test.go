@@ -102,9 +102,11 @@ func BenchmarkGoFunction(b *testing.B) {
 		edit.Func("positive", func(x float64) bool { return x > 0 }),
 		edit.Func("prefixed", func(s string) bool { return strings.HasPrefix(s, "F") }),
 		edit.Func("prefix", func(s string, n int) string { return s[:n] }),
+		edit.Func("within", func(x, low, high float64) bool { return low <= x && x <= high }), // called by reflection
 	}
 	for _, c := range [][2]string{
 		{"sql", "like(ID, 'F%')"}, {"number", "positive(X)"}, {"string", "prefixed(ID)"}, {"strings", "prefix(ID, 1) = 'F'"},
+		{"three", "within(X, 0, 10000 * A)"},
 	} {
 		timeRules(b, c[0], firmFields, path, conditionRule(c[1]), functions...)
 	}

@@ -64,7 +64,7 @@ func FromGo(name string, function any) (*Function, error) {
 		f.Params = append(f.Params, Param{Name: pointee(in).Name(), Kind: param.Kind})
 	}
 
-	op := (&GoFunc{Name: name, Call: func(args []any) (any, error) { return callGo(v, args) }}).Op()
+	op := (&GoFunc{Name: name, Call: direct(function, func(args []any) (any, error) { return callGo(v, args) })}).Op()
 	f.Build = func(args []Expr) Expr {
 		for i, arg := range args {
 			args[i] = passed(arg, t.In(i))
@@ -113,16 +113,18 @@ func passed(arg Expr, t reflect.Type) Expr {
 }
 
 func callGo(function reflect.Value, args []any) (any, error) {
-	in := make([]reflect.Value, len(args))
+	const usual = 8 // arguments, for which there is room on the stack
+	in := make([]reflect.Value, 0, usual)
 	for i, arg := range args {
 		t := function.Type().In(i)
 		if arg == nil && t.Kind() != reflect.Pointer {
 			return nil, nil
 		}
-		var err error
-		if in[i], err = goValue(arg, t); err != nil {
+		value, err := goValue(arg, t)
+		if err != nil {
 			return nil, err
 		}
+		in = append(in, value)
 	}
 	out := function.Call(in)
 	if len(out) == 2 && !out[1].IsNil() {
@@ -134,10 +136,7 @@ func callGo(function reflect.Value, args []any) (any, error) {
 	case result.CanInt():
 		return result.Int(), nil
 	case result.CanFloat():
-		if f := result.Float(); !math.IsNaN(f) && !math.IsInf(f, 0) {
-			return f, nil
-		}
-		return nil, nil
+		return crossed(result.Float(), nil)
 	case result.Kind() == reflect.Bool:
 		return result.Bool(), nil
 	default:
@@ -150,5 +149,9 @@ func goValue(arg any, t reflect.Type) (reflect.Value, error) {
 		return v, nil
 	}
 	v := reflect.New(t).Elem()
+	if n, ok := arg.(int64); ok && v.CanInt() && !v.OverflowInt(n) {
+		v.SetInt(n)
+		return v, nil
+	}
 	return v, format.Assign(v, arg)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/duckdb/duckdb-go/v2"
 
@@ -122,6 +123,9 @@ func setResults(chunk *duckdb.ChunkIteratorState, result func() (any, error)) er
 			return err
 		}
 		value, err := result()
+		if text, ok := value.(string); ok && err == nil && !utf8.ValidString(text) {
+			return fmt.Errorf("its result %.80q is not UTF-8", text) // DuckDB would make it null
+		}
 		if err == nil {
 			err = row.SetResult(value)
 		}
