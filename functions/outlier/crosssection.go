@@ -14,19 +14,20 @@ import (
 // is added in its place, once for each group.
 
 var (
-	opBelow     = &fn.Op{SQL: "{0} < {1}", Precedence: fn.Comparison}
-	opRatio     = &fn.Op{SQL: "{0} / {1}", Precedence: fn.Multiplicative}
-	opCentred   = &fn.Op{SQL: "CASE WHEN {0} < {1} * (1 - 1e-14) THEN 1 - {1} / {0} WHEN {0} <= {1} * (1 + 1e-14) THEN 0 ELSE {0} / {1} - 1 END"}
-	opWeighted  = &fn.Op{SQL: "{0} * pow(greatest({1}, {2}), {3})", Precedence: fn.Multiplicative}
-	opDistance  = &fn.Op{SQL: "abs({0} - {1})"}
-	opBucket    = &fn.Op{SQL: "CASE WHEN {1} > abs({0}) * 1e-15 THEN floor({0} / {1}) * {1} ELSE {0} END"}
-	opMedian    = &fn.Op{SQL: "quantile_cont({0}, 0.5)"}
-	opQuartiles = &fn.Op{SQL: "quantile_cont({0}, [0.25, 0.5, 0.75])"}
-	opElement   = &fn.Op{SQL: "list_extract({0}, {1})"}
-	opDeviation = &fn.Op{SQL: "stddev_samp({0})"}
-	opPrevious  = &fn.Op{SQL: "lag({0})"}
-	opRunning   = &fn.Op{SQL: "sum({0})"}
-	opHuge      = &fn.Op{SQL: "1e308"}
+	opBelow        = &fn.Op{SQL: "{0} < {1}", Precedence: fn.Comparison}
+	opRatio        = &fn.Op{SQL: "{0} / {1}", Precedence: fn.Multiplicative}
+	opCentred      = &fn.Op{SQL: "CASE WHEN {0} < {1} * (1 - 1e-14) THEN 1 - {1} / {0} WHEN {0} <= {1} * (1 + 1e-14) THEN 0 ELSE {0} / {1} - 1 END"}
+	opWeighted     = &fn.Op{SQL: "{0} * pow(greatest({1}, {2}), {3})", Precedence: fn.Multiplicative}
+	opRootWeighted = &fn.Op{SQL: "{0} * sqrt(greatest({1}, {2}))", Precedence: fn.Multiplicative}
+	opDistance     = &fn.Op{SQL: "abs({0} - {1})"}
+	opBucket       = &fn.Op{SQL: "CASE WHEN {1} > abs({0}) * 1e-15 THEN floor({0} / {1}) * {1} ELSE {0} END"}
+	opMedian       = &fn.Op{SQL: "quantile_cont({0}, 0.5)"}
+	opQuartiles    = &fn.Op{SQL: "quantile_cont({0}, [0.25, 0.5, 0.75])"}
+	opElement      = &fn.Op{SQL: "list_extract({0}, {1})"}
+	opDeviation    = &fn.Op{SQL: "stddev_samp({0})"}
+	opPrevious     = &fn.Op{SQL: "lag({0})"}
+	opRunning      = &fn.Op{SQL: "sum({0})"}
+	opHuge         = &fn.Op{SQL: "1e308"}
 )
 
 // figure is the type of what the methods compute. No statistic comes near its bound.
@@ -68,11 +69,14 @@ func Ratio(x, a fn.Expr) fn.Expr {
 // Effect returns how far the ratio of x to a is from the median one, weighted by the size of the unit.
 func Effect(ratio, median, x, a fn.Expr, exponent float64) fn.Expr {
 	centred := opCentred.Of(figure, ratio, median)
-	if exponent == 0 {
+	x, a = fn.Abs(fn.Float(x)), fn.Float(a) // a record that has no ratio must still have a power
+	switch exponent {
+	case 0:
 		return centred
+	case 0.5: // the usual one, and far quicker as a root
+		return opRootWeighted.Of(figure, centred, x, a)
 	}
-	// A record that has no ratio may have no power either.
-	return opWeighted.Of(figure, centred, fn.Abs(fn.Float(x)), fn.Float(a), Number(exponent))
+	return opWeighted.Of(figure, centred, x, a, Number(exponent))
 }
 
 // Distance returns how far apart two floats are.

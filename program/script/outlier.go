@@ -207,3 +207,9 @@ func groupBy(rel program.Rel, keys []fn.Expr) (*groups, *program.Aggregate) {
 func (g *groups) onto(rel program.Rel, keys []fn.Expr) program.Rel {
 	return program.NewJoin(program.Lookup, rel, g.Rel, program.SameKeys(keys, g.keys))
 }
+
+// copy returns the same groups under new keys, with a new column for each of xs, so that they can be joined again.
+func (g *groups) copy(xs ...fn.Expr) (*groups, []fn.Expr) {
+	keys, defs := program.DefineAll(g.keys), program.DefineAll(xs)
+	return &groups{program.Frame{Rel: program.NewProject(g.Rel, slices.Concat(keys, defs)...)}, program.Columns(keys)}, program.Columns(defs)
+}

@@ -3,7 +3,6 @@ package script
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
@@ -56,8 +55,12 @@ func outside(z, lower, upper fn.Expr, side string) fn.Expr {
 	return fn.IsTrue(fn.Or(left, right))
 }
 
-// effects are the figures of Hidiroglou-Berthelot. The quartiles are null in a group that is not judged.
-type effects struct{ effect, first, median, third fn.Expr }
+// effects are the figures of Hidiroglou-Berthelot.
+type effects struct {
+	// judged has the groups that are judged, each with its quartiles and its median ratio.
+	judged                 groups
+	quartiles, medianRatio fn.Expr
+}
 
 func hidirogluBerthelot(c *outlierCall) fn.Expr {
 	limit, side, s := outlier.Number(c.positive("limit", 4)), c.choice("side", "BOTH", "LEFT", "RIGHT"), c.admission(3)
@@ -65,55 +68,61 @@ func hidirogluBerthelot(c *outlierCall) fn.Expr {
 	exponent := c.number("exponent", 0, "from 0 to 1", func(f float64) bool { return f >= 0 && f <= 1 })
 	e := judge(c, []any{s, exponent}, func(j *judgement) effects { return c.effects(j, s, exponent) })
 
+	// Each call works out its own bounds, for the groups, and only then joins them to the records.
+	g, columns := e.judged.copy(e.quartiles, e.medianRatio)
+	quartile := func(n int) fn.Expr { return g.Let("quartile", outlier.Quartile(columns[0], n)) }
+	first, median, third := quartile(1), quartile(2), quartile(3)
 	reach := func(distance fn.Expr) fn.Expr {
-		return fn.Mul(limit, fn.List{distance, fn.Abs(fn.Mul(outlier.Number(floor), e.median))}.Max())
+		return fn.Mul(limit, fn.List{distance, fn.Abs(fn.Mul(outlier.Number(floor), median))}.Max())
 	}
-	left, right := reach(fn.Sub(e.median, e.first)), reach(fn.Sub(e.third, e.median))
-	lower, upper := fn.Sub(e.median, left), fn.Add(e.median, right)
+	lower, upper := g.Let("lower", fn.Sub(median, reach(fn.Sub(median, first)))), g.Let("upper", fn.Add(median, reach(fn.Sub(third, median))))
+	// A value on a bound passes. A quartile's rounding is multiplied with the distance to it.
+	margin := outlier.Margin(fn.Mul(fn.Add(limit, fn.Int(1)), fn.Add(fn.Abs(first), fn.Abs(third))))
+	lowest, highest := g.Let("lowest", fn.Sub(lower, margin)), g.Let("highest", fn.Add(upper, margin))
+	frame := c.scope.frame
+	frame.Rel = g.onto(frame.Rel, c.keys)
+
+	effect := frame.Let("effect", c.effect(s, columns[1], exponent))
 	switch c.function {
 	case "hbScore":
-		return fn.Strict(e.effect, e.median)
+		return fn.Strict(effect, median)
 	case "hbLower":
-		return fn.Strict(lower, e.effect)
+		return fn.Strict(lower, effect)
 	case "hbUpper":
-		return fn.Strict(upper, e.effect)
+		return fn.Strict(upper, effect)
 	}
-	// A value on a bound passes. A quartile's rounding is multiplied with the distance to it.
-	margin := outlier.Margin(fn.Mul(fn.Add(limit, fn.Int(1)), fn.Add(fn.Abs(e.first), fn.Abs(e.third))))
-	return outside(e.effect, fn.Sub(lower, margin), fn.Add(upper, margin), side)
+	return outside(effect, lowest, highest, side)
+}
+
+// effect returns what Hidiroglou-Berthelot compares with its bounds.
+func (c *outlierCall) effect(s admission, medianRatio fn.Expr, exponent float64) fn.Expr {
+	if len(c.args) == 1 {
+		return c.tested(s)
+	}
+	return outlier.Effect(c.tested(s), medianRatio, c.args[0], c.args[1], exponent)
 }
 
 func (c *outlierCall) effects(j *judgement, s admission, exponent float64) effects {
-	frame, z := c.scope.frame, c.tested(s)
+	records, z, medianRatio := c.scope.frame.Rel, c.tested(s), fn.Null
 	census, aggregate, _, judged := c.census(j, s, z)
-	effect, records, medianRatio := func(fn.Expr) fn.Expr { return z }, frame.Rel, fn.Null
 	if len(c.args) == 2 {
-		effect = func(median fn.Expr) fn.Expr { return outlier.Effect(z, median, c.args[0], c.args[1], exponent) }
 		medianRatio = aggregate.Reduce("median", outlier.MedianOf(z))
 		records = census.onto(records, c.keys)
 	}
 
 	// The padding of each group also brings its median ratio, and whether it is judged.
 	padding := program.NewExpand(program.NewFilter(census.Rel, judged), "padding", outlier.Padding())
-	var columns []*program.Column
-	for _, def := range program.DefineAll(slices.Concat([]fn.Expr{effect(medianRatio), medianRatio, fn.True}, c.keys)) {
-		columns = append(columns, def.Column)
+	effect, median, isJudged := program.NewColumn("effect", format.Type{}), program.NewColumn("median", format.Type{}), program.NewColumn("judged", format.Type{})
+	columns, keys := []*program.Column{effect, median, isJudged}, program.DefineAll(c.keys)
+	for _, key := range keys {
+		columns = append(columns, key.Column)
 	}
-	padded := program.NewUnion(columns, []program.Rel{records, padding}, [][]fn.Expr{
-		slices.Concat([]fn.Expr{effect(medianRatio), fn.Null, fn.Null}, c.keys),
-		slices.Concat([]fn.Expr{padding.Column, medianRatio, fn.True}, census.keys),
-	})
-	keys := make([]fn.Expr, len(c.keys))
-	for i := range keys {
-		keys[i] = columns[3+i]
-	}
-	g, spread := groupBy(padded, keys)
-	quartiles, median := spread.Reduce("quartiles", outlier.QuartilesOf(columns[0])), spread.Reduce("median", fn.MaxOf(columns[1]))
-	g.Rel = program.NewFilter(g.Rel, spread.Reduce("judged", fn.MaxOf(columns[2])))
-	quartile := func(n int) fn.Expr { return g.Let("quartile", outlier.Quartile(quartiles, n)) }
-	e := effects{effect(median), quartile(1), quartile(2), quartile(3)}
-	frame.Rel = g.onto(frame.Rel, c.keys)
-	return e
+	g, spread := groupBy(program.NewUnion(columns, []program.Rel{records, padding}, [][]fn.Expr{
+		append([]fn.Expr{c.effect(s, medianRatio, exponent), fn.Null, fn.Null}, c.keys...),
+		append([]fn.Expr{padding.Column, medianRatio, fn.True}, census.keys...),
+	}), program.Columns(keys))
+	g.Rel = program.NewFilter(g.Rel, spread.Reduce("judged", fn.MaxOf(isJudged)))
+	return effects{*g, spread.Reduce("quartiles", outlier.QuartilesOf(effect)), spread.Reduce("median", fn.MaxOf(median))}
 }
 
 // A gapSearch is the settings of sigma gap.
@@ -166,16 +175,18 @@ func (c *outlierCall) cuts(j *judgement, s gapSearch) cuts {
 	mirrored := g.Let("mirrored", fn.Sub(usable, start))
 	width := g.Let("width", fn.Mul(gap, outlier.Number(0.99)))
 
-	records := program.NewFilter(g.onto(frame.Rel, c.keys), fn.And(fn.IsNotNull(z), fn.IsNotNull(gap)))
-	buckets, bucket := groupBy(records, append([]fn.Expr{outlier.Bucket(z, width)}, c.keys...))
-	least, size := bucket.Reduce("least", fn.MinOf(z)), bucket.Reduce("records", fn.CountWhere(fn.True, records.Size().Most))
+	// The records that take no part make a last bucket, whose bounds are null.
+	records := program.Frame{Rel: g.onto(frame.Rel, c.keys)}
+	value := records.Let("value", z)
+	buckets, bucket := groupBy(records.Rel, append([]fn.Expr{outlier.Bucket(value, width)}, c.keys...))
+	least, size := bucket.Reduce("least", fn.MinOf(value)), bucket.Reduce("records", fn.CountWhere(fn.True, records.Rel.Size().Most))
 	inOrder := func(name string, call fn.Expr) fn.Expr {
 		def := program.Define(name, call)
 		buckets.Rel = program.NewWindow(buckets.Rel, def, buckets.keys[1:], program.Ascending(least))
 		return def.Column
 	}
 	ofGroup := func(x fn.Expr) fn.Expr { return bucket.Reduce("shared", fn.AnyOf(x)) }
-	previous := inOrder("previous", outlier.Previous(bucket.Reduce("greatest", fn.MaxOf(z))))
+	previous := inOrder("previous", outlier.Previous(bucket.Reduce("greatest", fn.MaxOf(value))))
 	before := fn.Sub(inOrder("running", outlier.RunningTotal(size)), size)
 	margin := outlier.Margin(fn.Mul(outlier.Number(1+s.limit), fn.Add(fn.Abs(least), fn.Abs(previous))))
 	wide := outlier.Below(fn.Total(previous, ofGroup(gap), margin), least)
@@ -184,5 +195,5 @@ func (c *outlierCall) cuts(j *judgement, s gapSearch) cuts {
 	lower := ends.Reduce("lower", fn.MaxOf(fn.If(fn.Compare(before, fn.LessOrEqual, ofGroup(mirrored)), least, fn.Null)))
 	upper := ends.Reduce("upper", fn.MinOf(fn.If(fn.Compare(before, fn.GreaterOrEqual, ofGroup(start)), previous, fn.Null)))
 	frame.Rel = found.onto(frame.Rel, c.keys)
-	return cuts{z, lower, upper}
+	return cuts{frame.Let("value", z), lower, upper}
 }

@@ -55,7 +55,9 @@ func (c *outlierCall) forecasts(j *judgement, settings outlier.Terror, frequency
 	g.Rel = program.NewFilter(g.Rel, fn.IsNotNull(last)) // with no BY there is a group even when there are no records
 	report := outlier.Report{Expr: g.Let("report", settings.Call(values, season, name))}
 
-	j.groups, j.row = g.Rel, series.Reduce("record", fn.MinOf(c.scope.dataset.Row))
+	// The first records come apart, so that the stored reports never lack a column and have to be made again.
+	starts, first := groupBy(frame.Rel, keys)
+	j.groups, j.row = starts.onto(g.Rel, g.keys), first.Reduce("record", fn.MinOf(c.scope.dataset.Row))
 	j.warning = program.Check{
 		Message:   "the series is too small, or otherwise unfit, for terror to judge",
 		Condition: fn.If(fn.IsNull(report.Reason()), fn.True, fn.Null),
