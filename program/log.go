@@ -116,7 +116,8 @@ func (p *Plan) Findings(limit int64, logs ...*Log) Findings {
 		exceeded = exceeded || limit > 0 && r.Findings > limit
 	}
 	rule := rules.of(check)
-	order := Ascending(rule, row, keys, check)
+	// Records with no ROW and no KEYS would otherwise come in any order.
+	order := Ascending(rule, row, keys, check, fn.If(fn.IsNull(row), values, fn.Null))
 	if exceeded {
 		place := Define("place", fn.RowNumber(rel.Size().Most))
 		rel = NewFilter(NewWindow(rel, place, []fn.Expr{rule}, order[1:]), fn.Compare(place.Column, fn.LessOrEqual, fn.Int(int(limit))))
