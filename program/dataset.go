@@ -20,6 +20,8 @@ type Field struct {
 	Unread fn.Expr
 	// Carried is set for a column that the format does not name. Rules do not see it.
 	Carried bool
+	// Origin, unless nil or null, names the input whose layout says how to read the cell as another type.
+	Origin fn.Expr
 }
 
 // NewField returns a field that holds a computed value.
@@ -42,6 +44,9 @@ type Dataset struct {
 	Order []SortKey
 	// Unique, if not empty, lists values on which no two records are known to agree.
 	Unique []fn.Expr
+	// Open is set if a run may have carried columns that analysis cannot know.
+	Open     bool
+	Verdicts *Verdicts
 }
 
 // Clone returns a dataset that changes to d do not affect.
@@ -119,26 +124,21 @@ func (d *Dataset) Append(rel Rel, order []SortKey, values map[int]fn.Expr) {
 	last := fn.Int(int(position.Type().Bound()))
 	createdPosition := fn.Add(last, created.Position(order))
 
-	var columns []*Column
-	var old, added []fn.Expr
+	stack := NewStack(d.Rel, created.Rel)
 	merge := func(name string, before, after fn.Expr) fn.Expr {
-		if fn.IsNullLiteral(before) && fn.IsNullLiteral(after) {
-			return before
-		}
-		columns, old, added = append(columns, NewColumn(name, format.Type{})), append(old, before), append(added, after)
-		return columns[len(columns)-1]
+		return stack.Column(name, func(i int) fn.Expr { return []fn.Expr{before, after}[i] })
 	}
-	for i, f := range d.Fields {
-		value, given := values[i]
-		if !given {
-			value = fn.Null
+	for i := range d.Fields {
+		f := &d.Fields[i]
+		f.Value, f.Unread = merge(f.Name, f.Value, values[i]), merge(f.Name+"_unread", f.Unread, nil)
+		if _, varies := f.Origin.(*Column); varies {
+			f.Origin = merge(f.Name+"_origin", f.Origin, nil)
 		}
-		d.Fields[i].Value, d.Fields[i].Unread = merge(f.Name, f.Value, value), merge(f.Name+"_unread", f.Unread, fn.Null)
 	}
-	d.Row = merge("record", d.Row, fn.Null)
+	d.Row = merge("record", d.Row, nil)
 	d.Order = Ascending(merge("position", position, createdPosition))
-	d.Unique = nil
-	d.Rel = NewUnion(columns, []Rel{d.Rel, created.Rel}, [][]fn.Expr{old, added})
+	d.Unique, d.Verdicts = nil, d.Verdicts.Moved(stack, 0)
+	d.Rel = stack.Union()
 }
 
 // Query asks for cell(field) of every field, with the records in order.

@@ -16,15 +16,8 @@ func (b *Builder) Input(in Input) *Dataset {
 		table = DeclaredTable(in.Name, in.Format)
 	}
 	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
-	read := func(name, stored string, t format.Type) fn.Expr {
-		if stored == "" {
-			return fn.NullOf(t)
-		}
-		column := NewColumn(name, t)
-		scan.Stored[column] = stored
-		return column
-	}
-	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Keys: in.Format.Keys}
+	read, origin := scan.read, fn.Str(in.Name)
+	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Keys: in.Format.Keys, Open: true, Verdicts: &Verdicts{}}
 	d.Row = read("record", table.Row, fn.CountType(table.Size.Most))
 	if table.Row != "" {
 		d.Order = Ascending(d.Row)
@@ -33,6 +26,7 @@ func (b *Builder) Input(in Input) *Dataset {
 	c := b.newConformity(d)
 	for i, stored := range table.Fields {
 		field := NewField(stored.Name, read(stored.Name, stored.Column, stored.Type))
+		field.Origin = origin
 		if field.Carried = i >= len(in.Format.Fields); !field.Carried {
 			field.Field = in.Format.Fields[i]
 			c.field(&field, stored, slices.Contains(d.Keys, i),
@@ -50,16 +44,18 @@ func (b *Builder) Input(in Input) *Dataset {
 	} else if len(d.Keys) > 0 {
 		c.add(c.duplicate, "another record has the same keys", fn.IsNull(sharedKeys(d, records)))
 	}
-	inspection, keys := b.Inspect(records, d.Row), d.KeyText(d.Keys)
-	for _, rule := range []*Rule{c.mistyped, c.length, c.mandatory, c.duplicate, c.layout} {
-		for _, check := range c.checks {
-			if check.Keys = keys; check.Rule == rule {
-				inspection.Check(check)
-			}
-		}
-	}
-	inspection.Close()
+	c.inspect(b.InspectRecords(d, records))
 	return d
+}
+
+// read returns a stored column, or null if it has no name.
+func (s *Scan) read(name, stored string, t format.Type) fn.Expr {
+	if stored == "" {
+		return fn.NullOf(t)
+	}
+	column := NewColumn(name, t)
+	s.Stored[column] = stored
+	return column
 }
 
 // conformity gathers the checks of one dataset against its format.
@@ -87,10 +83,24 @@ func (c *conformity) add(rule *Rule, message string, condition fn.Expr, cell ...
 	c.checks = append(c.checks, check)
 }
 
+// inspect adds the checks to an inspection, and closes it.
+func (c *conformity) inspect(in *Inspection) {
+	keys := c.dataset.KeyText(c.dataset.Keys)
+	for _, check := range c.checks {
+		check.Keys = keys
+		in.Check(check)
+	}
+	in.Close()
+}
+
+func (c *conformity) readable(f format.Field, mistyped fn.Expr) {
+	c.add(c.mistyped, fmt.Sprintf("%s is not %s", f.Name, f.Kind.Noun()), fn.IsNull(mistyped), fn.Labelled{Label: f.Name, Value: mistyped})
+}
+
 // field checks one field, and makes null what rules must not see.
 func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, overlong fn.Expr) {
 	cell := func(text fn.Expr) fn.Labelled { return fn.Labelled{Label: f.Name, Value: text} }
-	c.add(c.mistyped, fmt.Sprintf("%s is not %s", f.Name, f.Kind.Noun()), fn.IsNull(mistyped), cell(mistyped))
+	c.readable(f.Field, mistyped)
 
 	if f.Kind.Numeric() {
 		// The loader has done this for text, but a table may hold wider numbers than its format.

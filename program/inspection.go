@@ -32,6 +32,7 @@ func (b *Builder) Inspect(frame *Frame, row fn.Expr) *Inspection {
 func (in *Inspection) Check(c Check) {
 	if c.Condition != fn.True {
 		plan := in.builder.plan
+		c.inspection = in
 		plan.checks = append(plan.checks, c)
 		in.checks = append(in.checks, len(plan.checks))
 	}

@@ -52,6 +52,9 @@ type Binding struct {
 	Parameters map[string]format.Value
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.
 	Fetch func(Query) ([][]format.Value, error)
+	// Reread loads the two texts of each row of a query: the first as a cell of
+	// a field in the named input, if any, and the second as a carried column.
+	Reread func(q Query, input string, field format.Field) (*Table, error)
 }
 
 // A Plan is a lowered program.
@@ -61,6 +64,8 @@ type Plan struct {
 	Results []*Result
 	Scalars []*Scalar
 	Edges   []Edge
+	// Checked has the inputs and the datasets that steps make, as they are at the end.
+	Checked []*Dataset
 
 	checks   []Check // a check's code is its position from 1
 	logs     []*Log
@@ -110,6 +115,9 @@ func (b *Builder) Parameter(p Parameter) fn.Expr {
 	}
 	return fn.Placeholder(p.Name, format.Field{Kind: p.Kind}.DeclaredType())
 }
+
+// HasData reports whether this is a run, and not analysis.
+func (b *Builder) HasData() bool { return b.binding.Fetch != nil }
 
 // Fetch runs a query now. It reports false if there is no data, as during
 // analysis, or if the run has been stopped.

@@ -77,6 +77,8 @@ type Check struct {
 	Condition fn.Expr
 	// Keys and Values are the texts of a finding.
 	Keys, Values fn.Expr
+
+	inspection *Inspection
 }
 
 // A Change is an assignment to one field.
