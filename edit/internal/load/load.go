@@ -22,7 +22,8 @@ type Loaded struct {
 	// Table describes the data. A column of it is named by store.ColumnName.
 	Table *program.Table
 	// Notes says what was skipped or assumed.
-	Notes []string
+	Notes    []string
+	Spelling *Spelling
 }
 
 // A loader reads one input.

@@ -136,7 +136,7 @@ func (l *loader) sampleReadings() error {
 		mark = '.'
 	}
 	mark = cmp.Or(l.traits.Decimal, mark)
-	l.readings, l.fileVotes = make([]byte, len(l.columns)), map[*dilemma]*votes{decimalMarks: {}, dateOrders: {}}
+	l.readings, l.fileVotes = make([]byte, len(l.columns)), l.firstVotes()
 	for i, column := range l.columns {
 		switch d := dilemmaOf(column.Kind); {
 		case d == decimalMarks && mark != 0:
