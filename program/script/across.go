@@ -55,7 +55,7 @@ func (l *lowering) across(e *callExpr, s *scope, ordered bool) (g grouping, ok b
 		decl = &acrossDecl{place: e.place}
 	}
 	switch {
-	case !s.records:
+	case s.records == nil:
 		l.Errorf(decl.span(), "%s can look across records only in a RECORD rule, or on the records of a data operation", e.name.Text)
 		return g, false
 	case ordered && decl.order == nil:
@@ -104,20 +104,48 @@ func (l *lowering) options(e *callExpr, names ...string) map[string]expr {
 	return given
 }
 
+// source returns the relation to group when the frame has not grown past before:
+// the records without the columns that other expressions have added, and would have to store.
+func (s *scope) source(before program.Rel) program.Rel {
+	if s.frame.Rel == before {
+		return s.records
+	}
+	return s.frame.Rel
+}
+
 // aggregateBy lowers a list function over the records that share its BY keys with this one.
 func (l *lowering) aggregateBy(f *fn.Function, e *callExpr, s *scope) fn.Expr {
+	before := s.frame.Rel
 	g, ok := l.across(e, s, false)
 	if !ok {
 		return fn.Null
 	}
-	groups := program.NewAggregate(s.frame.Rel, program.DefineAll(g.keys)...)
+	groups := program.NewAggregate(s.source(before), program.DefineAll(g.keys)...)
+	var values []fn.Expr
 	members := *s
 	members.listArgument = func(arg expr) fn.Expr {
 		value := l.value(arg, s)
-		groups.Input = s.frame.Rel // with the columns that value has added
+		values, groups.Input = append(values, value), s.source(before)
 		return fn.List{groups.Members(f.Name, value, fn.True, sortValues(s.dataset.Order))}
 	}
-	x := l.callCatalogue(f, e, &members)
-	s.frame.Attach(groups, g.keys)
-	return x
+	if !f.Param(0).List {
+		member := *f
+		member.Build = func(args []fn.Expr) fn.Expr { return isMember(s.frame, groups.Input, g.keys, args[0], values) }
+		return l.callCatalogue(&member, e, &members)
+	}
+	// The function is worked out once for each group, not for each of its records.
+	result := l.callCatalogue(f, e, &members)
+	return lookupByKeys(s.frame, g.keys, groups, program.Columns(groups.Keys), result)[0]
+}
+
+// isMember is in(x, values… BY keys). It is a join, where a list would be searched for each record.
+func isMember(frame *program.Frame, records program.Rel, keys []fn.Expr, x fn.Expr, values []fn.Expr) fn.Expr {
+	found := make([]fn.Expr, len(values))
+	for i, value := range values {
+		both := fn.Comparable(x, value)
+		distinct := program.NewAggregate(records, program.DefineAll(append(slices.Clip(keys), both[1]))...)
+		frame.Attach(distinct, append(slices.Clip(keys), both[0]))
+		found[i] = fn.IsNotNull(distinct.Keys[len(keys)].Column)
+	}
+	return fn.Strict(fn.Or(found...), x)
 }

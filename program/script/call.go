@@ -20,7 +20,7 @@ type form struct {
 
 // acrossForms are the forms that take options, BY and ORDER. They call lowering.options and lowering.across.
 func acrossForms() []form {
-	return slices.Concat(outlierForms())
+	return append(outlierForms(), form{"lag", (*lowering).lag}, form{"previous", (*lowering).previous})
 }
 
 func forms() []form {

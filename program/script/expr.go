@@ -26,8 +26,9 @@ type scope struct {
 	listArgument func(arg expr) fn.Expr
 	// aggregate lowers a list function of one argument that stands inside another.
 	aggregate func(e *callExpr) fn.Expr
-	// records is set if the frame is the dataset's records, so that a call can reach across them.
-	records bool
+	// records is set if the frame is the dataset's records, so that a call can reach
+	// across them. It is the frame as it was when a field last changed.
+	records program.Rel
 	// judgements are the outlier methods that the frame has had applied, and
 	// unjudged, if set, reports the groups that one of them left out.
 	judgements []*judgement

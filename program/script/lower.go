@@ -63,6 +63,11 @@ func (l *lowering) program(decl *programDecl, p *program.Program) {
 		}
 	}
 	l.Output(l.ReadChanges())
+	for _, name := range slices.Sorted(l.datasets.names()) {
+		if d, _ := l.datasets.get(name); d != nil {
+			l.Checked(d)
+		}
+	}
 }
 
 // isOrdinary reports whether a step or input may give a dataset this name.
@@ -103,6 +108,9 @@ func (l *lowering) write(name token, d *program.Dataset) {
 	}
 	l.datasets.set(name.Text, d)
 	if l.addResult(l.datasets.spelling(name.Text)); d != nil {
+		if d.Verdicts == nil || d.Name != l.datasets.spelling(name.Text) {
+			d.Verdicts = program.JoinVerdicts(d.Verdicts) // findings on a copy are not on its source
+		}
 		d.Name = l.datasets.spelling(name.Text)
 	}
 }

@@ -18,7 +18,7 @@ func (v *validator) joinRecords(r *rule) *pass {
 	p := v.join(r, recordSignature, func() *pass {
 		d := v.input()
 		p := v.recordPass(d, d.Keys)
-		p.scope.records = true
+		p.scope.records = d.Rel
 		return p
 	})
 	p.scope.unjudged = v.unjudged(r)
@@ -31,7 +31,7 @@ func (v *validator) recordPass(d *program.Dataset, keys []int) *pass {
 	var shown []fn.Expr
 	var text fn.Expr
 	return &pass{
-		scope: v.newScope(d, &d.Frame), inspection: v.Inspect(&d.Frame, d.Row), examined: d.Rel,
+		scope: v.newScope(d, &d.Frame), inspection: v.InspectRecords(d, &d.Frame), examined: d.Rel,
 		keys: func() fn.Expr {
 			if values := d.Values(keys); text == nil || !slices.Equal(values, shown) {
 				shown, text = values, d.KeyText(keys)
@@ -65,7 +65,9 @@ func (v *validator) assignField(r *rule, p *pass, a assignment, where fn.Expr) {
 	}
 	value, changed := v.assigned(r, p.scope, a, d.Fields[i], where, p.inspection, p.keys())
 	set(d, i, changed, value)
-	p.wrote = true
+	if p.wrote = true; p.scope.records != nil {
+		p.scope.records = d.Rel
+	}
 	v.write(v.decl.input, d)
 }
 

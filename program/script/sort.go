@@ -2,24 +2,21 @@ package script
 
 import "github.com/editgo/edit-go/program"
 
-func (s *sortOperation) lower(l *lowering) {
-	output := s.input
-	if s.output != nil {
-		output = *s.output
-	}
-	d := l.dataset(s.input)
-	if d == nil {
-		l.write(output, nil)
-		return
-	}
+type sortOperation struct{ order []orderItem }
+
+type orderItem struct {
+	field      token
+	descending bool
+}
+
+func (s *sortOperation) transform(o *operating, inputs []*program.Dataset) *program.Dataset {
+	d := inputs[0]
 	var keys []program.SortKey
 	for _, item := range s.order {
-		if i := l.field(d, item.field); i >= 0 {
+		if i := o.field(d, item.field); i >= 0 {
 			keys = append(keys, program.SortKey{Expr: d.Fields[i].Value, Descending: item.descending})
 		}
 	}
 	d.Sort(keys)
-	from := d.Name
-	l.write(output, d)
-	l.Link(from, d.Name, l.step)
+	return d
 }

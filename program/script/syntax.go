@@ -85,17 +85,6 @@ type validation struct {
 	rules   []*ruleDecl
 }
 
-type sortOperation struct {
-	input  token
-	output *token
-	order  []orderItem
-}
-
-type orderItem struct {
-	field      token
-	descending bool
-}
-
 type ruleDecl struct {
 	kind string // its keyword
 	name token

@@ -64,8 +64,9 @@ func (v *validator) transpose(r *rule) *pass {
 	t.scope.field, t.scope.cell, t.scope.exists = t.key, t.cell, t.exists
 
 	text := t.keyText(selection{}, t.within)
+	inspection := v.Inspect(&t.frame, t.groups.Reduce("record", fn.MinOf(d.Row))).Judges(d, d.Values(t.within), t.groupValues())
 	return &pass{
-		scope: t.scope, inspection: v.Inspect(&t.frame, t.groups.Reduce("record", fn.MinOf(d.Row))), examined: t.frame.Rel,
+		scope: t.scope, inspection: inspection, examined: t.frame.Rel,
 		keys: func() fn.Expr { return text }, transposition: t,
 	}
 }

@@ -43,7 +43,11 @@ func (l *lowering) tree(decl *treeDecl, source, d *program.Dataset, key int) *tr
 func (t *tree) edges(key, where fn.Expr) edges {
 	code, parent := fn.Like(t.code, key), fn.Like(t.parent, key)
 	linked := program.NewFilter(t.rel, fn.And(where, fn.IsNotNull(code), fn.IsNotNull(parent)))
-	distinct := program.NewAggregate(linked, program.Define("code", code), program.Define("parent", parent))
+	return distinctEdges(linked, code, parent)
+}
+
+func distinctEdges(rel program.Rel, code, parent fn.Expr) edges {
+	distinct := program.NewAggregate(rel, program.Define("code", code), program.Define("parent", parent))
 	return edges{distinct, distinct.Keys[0].Column, distinct.Keys[1].Column}
 }
 
@@ -73,6 +77,23 @@ func (l *lowering) levels(t *tree) []fn.Expr {
 		tests[i] = fn.In(t.parent, parents...)
 	}
 	return tests
+}
+
+// ancestry pairs each code of a tree with itself and, once, with each of its ancestors.
+func (l *lowering) ancestry(t *tree) edges {
+	direct := t.edges(fn.Null, fn.True)
+	from, to := []fn.Expr{t.code, t.parent, direct.code}, []fn.Expr{t.code, t.parent, direct.parent}
+	stack := program.NewStack(t.rel, t.rel, direct.rel)
+	code := stack.Column("code", func(i int) fn.Expr { return from[i] })
+	parent := stack.Column("parent", func(i int) fn.Expr { return to[i] })
+	pairs := distinctEdges(program.NewFilter(stack.Union(), fn.IsNotNull(code)), code, parent)
+	// Each round doubles the longest path that is covered.
+	for covered, depth := 1, len(l.levels(t)); covered < depth; covered *= 2 {
+		next := program.NewProject(pairs.rel, program.DefineAll([]fn.Expr{pairs.code, pairs.parent})...)
+		joined := program.NewJoin(program.Inner, pairs.rel, next, fn.Eq(pairs.parent, next.Defs[0].Column))
+		pairs = distinctEdges(joined, pairs.code, next.Defs[1].Column)
+	}
+	return pairs
 }
 
 // byHeight groups the parents of a graph by their greatest distance from a

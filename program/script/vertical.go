@@ -102,7 +102,7 @@ func (v *validator) assignCell(r *rule, t *transposition, a assignment, where fn
 	exists := fn.Compare(t.records(target), fn.Greater, fn.Int(0))
 	order := program.Ascending(t.groups.Reduce("position", fn.MinOf(d.Position())))
 
-	inspection := v.Inspect(&t.frame, t.pick(target, "record", d.Row))
+	inspection := v.Inspect(&t.frame, t.pick(target, "record", d.Row)).Judges(d, d.Values(t.within), t.groupValues())
 	value, changed := v.assigned(r, t.scope, a, cell, where, inspection, t.keyText(target, t.keys))
 	inspection.Close()
 

@@ -66,10 +66,12 @@ func (l *lowering) variesByRecord(e expr, d *program.Dataset) bool {
 	return slices.ContainsFunc(operands(e), func(operand expr) bool { return l.variesByRecord(operand, d) })
 }
 
-func sortValues(keys []program.SortKey) []fn.Expr {
-	values := make([]fn.Expr, len(keys))
-	for i, key := range keys {
-		values[i] = key.Expr
+// sortValues returns the values that sort keys order by, without the constants.
+func sortValues(keys []program.SortKey) (values []fn.Expr) {
+	for _, key := range keys {
+		if !isLiteral(key.Expr) {
+			values = append(values, key.Expr)
+		}
 	}
 	return values
 }
