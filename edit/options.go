@@ -19,6 +19,7 @@ type runConfig struct {
 	layouts      []layoutOverride
 	maxFindings  int64
 	maxUnpacked  int64
+	split        bool
 	progress     func(Progress)
 }
 

@@ -23,6 +23,8 @@ type Result struct {
 	limit    int64
 	notes    []string
 	tempDir  string
+	// parts are the results that Split adds.
+	parts []*Dataset
 	// files and urls are the inputs, which no output may replace.
 	files []fs.FileInfo
 	urls  []string
@@ -209,7 +211,7 @@ func (r *Result) Datasets() []*Dataset {
 	for i, result := range r.plan.Results {
 		datasets[i] = &Dataset{Structure: structureOf(result.Dataset), Len: result.Rows, result: r, plan: result.Dataset}
 	}
-	return datasets
+	return append(datasets, r.parts...)
 }
 
 // Dataset returns the result with a name, in any letter case. If there is

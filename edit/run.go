@@ -39,6 +39,9 @@ func (e *Engine) Run(ctx context.Context, p *Program, inputs Inputs, options ...
 	}
 	r.limit = r.maxFindings
 	err = r.executor.Run(ctx, r.plan, r.limit, func(done, total int) { r.progress(Progress{"checking", int64(done), int64(total)}) })
+	if err == nil && r.split {
+		err = r.addParts(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +88,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 			}
 		}
 	}
-	b.Fetch = r.executor.Fetcher(ctx)
+	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx, loaded)
 	return b, nil
 }
 

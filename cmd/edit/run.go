@@ -21,6 +21,7 @@ type runFlags struct {
 	inputs, layouts      []string
 	out, failOn, memory  string
 	maxFindings, threads int
+	split                bool
 }
 
 func runCommand() *cobra.Command {
@@ -39,6 +40,7 @@ func runCommand() *cobra.Command {
 	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its file: `NAME=PATH`, where - is standard input")
 	flags.StringArrayVar(&f.layouts, "layout", nil, "override a layout: `NAME.OPTION=VALUE`, as in data.encoding=windows-1252")
 	flags.StringVar(&f.out, "out", "", "write each result, and summary.json, to `DIR`")
+	flags.BoolVar(&f.split, "split", false, "with --out, also write the records with no Error finding as NAME.valid, and the others as NAME.invalid")
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `SEVERITY` that gives exit status 1: error or warning")
 	flags.IntVar(&f.maxFindings, "max-findings", 0, "keep only the first `N` findings of each rule; counts stay exact")
 	flags.StringVar(&f.memory, "memory", "", "use about this `SIZE` of memory, such as 1GB, and temporary files for the rest")
@@ -50,6 +52,9 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	failOnWarning := strings.EqualFold(f.failOn, "warning")
 	if !failOnWarning && !strings.EqualFold(f.failOn, "error") {
 		return fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
+	}
+	if f.split && f.out == "" {
+		return errors.New("--split needs --out, to say where the files go")
 	}
 	inputs, err := parseInputs(f.inputs, cmd.InOrStdin())
 	if err != nil {
@@ -70,7 +75,7 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	}
 
 	bar := newProgressBar()
-	res, err := engine.Run(cmd.Context(), prog, inputs, append(options, edit.OnProgress(bar.show))...)
+	res, err := engine.Run(cmd.Context(), prog, inputs, append(options, edit.Split(f.split), edit.OnProgress(bar.show))...)
 	if bar.clear(); err != nil {
 		return err
 	}
