@@ -9,9 +9,11 @@ import (
 )
 
 var (
-	opSorted     = &Op{SQL: "list_sort(list_filter({0}, lambda v: v IS NOT NULL))"}
-	opLowMiddle  = &Op{SQL: "list_extract({0}, (len({0}) + 1) // 2)"}
-	opHighMiddle = &Op{SQL: "list_extract({0}, len({0}) // 2 + 1)"}
+	opSorted    = &Op{SQL: "list_sort(list_filter({0}, lambda v: v IS NOT NULL))"}
+	opLowMiddle = &Op{SQL: "list_aggregate({0}, 'quantile_disc', 0.5)"}
+	// A negative quantile counts from the top.
+	opHighMiddle = &Op{SQL: "list_aggregate({0}, 'quantile_disc', -0.5)"}
+	opMedian     = &Op{SQL: "list_median(CAST({0} AS {type}[]))"}
 	// The centre comes in through a list, since a lambda may not hold a subquery.
 	opDistances = &Op{SQL: "list_transform(list_zip(CAST({0} AS {type}), list_resize([{1}], len({0}), {1})), lambda v: abs(v[1] - v[2]))"}
 	opStddev    = &Op{SQL: "try(list_stddev_samp({0}))"}
@@ -21,8 +23,7 @@ var (
 // Mean returns the mean of the values that are not null.
 func (l List) Mean() Expr { return Div(l.Sum(), l.CountPresent()) }
 
-// Median returns the middle of the values that are not null. Engines cut a
-// median of decimals to the same decimals, so it is worked out from the sorted list.
+// Median returns the middle of the values that are not null.
 func (l List) Median() Expr { return median(l.numbers()) }
 
 // MedianDeviation returns the median distance of the values from their median.
@@ -51,8 +52,13 @@ func (l List) numbers() Expr {
 	return l.array(func(x Expr) Expr { return Cast(x, t) }, false)
 }
 
+// median is exact. Engines find the mean of the middle two as a float and cut it
+// to the same decimals, so theirs serves only for short numbers with a decimal to spare.
 func median(values Expr) Expr {
-	sorted, t := opSorted.Of(values.Type(), values), values.Type().Plain()
+	t := values.Type().Plain()
+	if t.IsExact() && t.Precision() <= SignificantDigits {
+		return opMedian.Of(format.Exact(format.Number, t.Bound(), t.Scale()+1), values)
+	}
 	half := Constant(format.Number, decimal.New(5, -1))
-	return Mul(Add(opLowMiddle.Of(t, sorted), opHighMiddle.Of(t, sorted)), half)
+	return Mul(Add(opLowMiddle.Of(t, values), opHighMiddle.Of(t, values)), half)
 }
