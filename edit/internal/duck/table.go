@@ -107,28 +107,36 @@ func (t *hostTable) needsLoading(c load.Column) bool {
 	return c.Missing != nil || held != c.Kind && (held != format.Integer || c.Kind != format.Number)
 }
 
+// Trimming is slow, so it is kept for the columns in which some cell is empty or starts or ends with a blank.
+const (
+	trimmed     = "nullif(trim(%s, concat(' ', chr(9), chr(10), chr(13), chr(160))), '')"
+	mayBePadded = "bool_or(%s < '!' OR starts_with(%[1]s, chr(160)) OR ends_with(%[1]s, ' ') OR ends_with(%[1]s, chr(9)) OR " +
+		"ends_with(%[1]s, chr(10)) OR ends_with(%[1]s, chr(13)) OR ends_with(%[1]s, chr(160))) IS TRUE"
+)
+
 // inPlace describes the table by one pass over it. Strings are trimmed, and
 // empty ones are null, so that it gets the verdict of a file with the same cells.
 func (t *hostTable) inPlace(ctx context.Context, columns []load.Column) (*program.Table, error) {
 	cells, measures := make([]string, len(columns)), []string{"count(*)"}
 	for i, c := range columns {
-		size := "0"
+		size, padded := "0", "false"
 		switch cells[i] = sqlgen.Name(t.columns[c.Cell].Name()); {
 		case c.Kind == format.String:
-			cells[i] = fmt.Sprintf("nullif(trim(CAST(%s AS VARCHAR), concat(' ', chr(9), chr(10), chr(13), chr(160))), '')", cells[i])
-			size = "max(length(" + cells[i] + "))"
+			cells[i] = "CAST(" + cells[i] + " AS VARCHAR)"
+			size, padded = "max(length("+cells[i]+"))", fmt.Sprintf(mayBePadded, cells[i])
 		case c.Kind.Numeric():
 			size = fmt.Sprintf("greatest(max(%s) * 1::HUGEINT, min(%[1]s) * -1::HUGEINT)", cells[i])
 			if _, scale := kind(t.columns[c.Cell]); scale > 0 {
 				size = fmt.Sprintf("greatest(max(%s), -min(%[1]s))", cells[i])
 			}
 		}
-		measures = append(measures, "count("+cells[i]+")", "coalesce(CAST("+size+" AS VARCHAR), '0')")
+		measures = append(measures, "count("+cells[i]+")", "coalesce(CAST("+size+" AS VARCHAR), '0')", padded)
 	}
 	var rows int64
 	counts, sizes, targets := make([]int64, len(columns)), make([]string, len(columns)), []any{&rows}
+	padded := make([]bool, len(columns))
 	for i := range columns {
-		targets = append(targets, &counts[i], &sizes[i])
+		targets = append(targets, &counts[i], &sizes[i], &padded[i])
 	}
 	if err := t.conn.QueryRowContext(ctx, "SELECT "+strings.Join(measures, ", ")+" FROM "+t.from).Scan(targets...); err != nil {
 		return nil, t.explain(ctx, err)
@@ -145,6 +153,9 @@ func (t *hostTable) inPlace(ctx context.Context, columns []load.Column) (*progra
 			field.Type = format.Exact(c.Kind, size.Type(c.Kind).Bound(), scale)
 		} else {
 			field.Longest = int(size.Low)
+		}
+		if padded[i] {
+			cells[i], field.Complete = fmt.Sprintf(trimmed, cells[i]), false
 		}
 		table.Fields = append(table.Fields, field)
 		cells[i] = fmt.Sprintf("CAST(%s AS %s) AS %s", cells[i], sqlgen.DuckDB.Type(field.Type), field.Column)
