@@ -9,13 +9,9 @@ import (
 )
 
 // rereader returns the Reread of a program.Binding.
-func (r *run) rereader(ctx context.Context, inputs map[string]*load.Loaded) func(program.Query, string, format.Field) (*program.Table, error) {
-	return func(q program.Query, input string, field format.Field) (*program.Table, error) {
-		spelling := load.PlainSpelling
-		if in := inputs[input]; in != nil && in.Spelling != nil {
-			spelling = in.Spelling
-		}
-		loaded, err := spelling.Reread(ctx, r.executor.Rows(ctx, q), field, r.space)
+func (r *run) rereader(ctx context.Context) func(program.Query, format.Field, any) (*program.Table, error) {
+	return func(q program.Query, field format.Field, spelling any) (*program.Table, error) {
+		loaded, err := load.Reread(ctx, r.executor.Rows(ctx, q), field, spelling, r.space)
 		if err != nil {
 			return nil, err
 		}

@@ -88,7 +88,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 			}
 		}
 	}
-	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx, loaded)
+	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx)
 	return b, nil
 }
 

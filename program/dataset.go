@@ -20,7 +20,7 @@ type Field struct {
 	Unread fn.Expr
 	// Carried is set for a column that the format does not name. Rules do not see it.
 	Carried bool
-	// Origin, unless nil or null, names the input whose layout says how to read the cell as another type.
+	// Origin, unless nil or null, numbers the spelling of the cell's file, for Builder.Reread.
 	Origin fn.Expr
 }
 
@@ -131,14 +131,21 @@ func (d *Dataset) Append(rel Rel, order []SortKey, values map[int]fn.Expr) {
 	for i := range d.Fields {
 		f := &d.Fields[i]
 		f.Value, f.Unread = merge(f.Name, f.Value, values[i]), merge(f.Name+"_unread", f.Unread, nil)
-		if _, varies := f.Origin.(*Column); varies {
-			f.Origin = merge(f.Name+"_origin", f.Origin, nil)
+		if f.Origin != nil {
+			f.Origin = merge(f.Name+"_origin", f.Origin, constantOrNull(f.Origin))
 		}
 	}
 	d.Row = merge("record", d.Row, nil)
 	d.Order = Ascending(merge("position", position, createdPosition))
 	d.Unique, d.Verdicts = nil, d.Verdicts.Moved(stack, 0)
 	d.Rel = stack.Union()
+}
+
+func constantOrNull(x fn.Expr) fn.Expr {
+	if _, ok := x.(*fn.Literal); ok {
+		return x
+	}
+	return fn.Null
 }
 
 // Query asks for cell(field) of every field, with the records in order.

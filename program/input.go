@@ -16,14 +16,14 @@ func (b *Builder) Input(in Input) *Dataset {
 		table = DeclaredTable(in.Name, in.Format)
 	}
 	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
-	read, origin := scan.read, fn.Str(in.Name)
+	read := scan.read
 	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Keys: in.Format.Keys, Open: true, Verdicts: &Verdicts{}}
 	d.Row = read("record", table.Row, fn.CountType(table.Size.Most))
 	if table.Row != "" {
 		d.Order = Ascending(d.Row)
 	}
 
-	c := b.newConformity(d)
+	c, origin := b.newConformity(d), b.origin(table, d.Row)
 	for i, stored := range table.Fields {
 		field := NewField(stored.Name, read(stored.Name, stored.Column, stored.Type))
 		field.Origin = origin

@@ -52,9 +52,9 @@ type Binding struct {
 	Parameters map[string]format.Value
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.
 	Fetch func(Query) ([][]format.Value, error)
-	// Reread loads the two texts of each row of a query: the first as a cell of
-	// a field in the named input, if any, and the second as a carried column.
-	Reread func(q Query, input string, field format.Field) (*Table, error)
+	// Reread loads the two texts of each row of a query: the first as a cell of a
+	// field, with the spelling of a Stretch or none, and the second as a carried column.
+	Reread func(q Query, field format.Field, spelling any) (*Table, error)
 }
 
 // A Plan is a lowered program.
@@ -95,6 +95,8 @@ type Builder struct {
 	plan    *Plan
 	changes changeLog
 	stopped error
+	// spellings has that of each Field.Origin, which counts from 1.
+	spellings []any
 }
 
 // Bind lowers p. Mistakes go to the reporter, and come back as Diagnostics.

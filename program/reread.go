@@ -4,9 +4,34 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 )
+
+// A Stretch is the records of a table, up to a last ROW, that spell their values alike.
+type Stretch struct {
+	Last int
+	// Spelling is comparable, and only the loader knows more of it.
+	Spelling any
+}
+
+// origin returns the Field.Origin of the cells of a table.
+func (b *Builder) origin(t *Table, row fn.Expr) fn.Expr {
+	if len(t.Stretches) == 0 {
+		return fn.Null
+	}
+	branches := make([]fn.When, len(t.Stretches))
+	for i, s := range t.Stretches {
+		if !slices.Contains(b.spellings, s.Spelling) {
+			b.spellings = append(b.spellings, s.Spelling)
+		}
+		branches[i] = fn.When{Test: fn.Compare(row, fn.LessOrEqual, fn.Int(s.Last)), Then: fn.Int(slices.Index(b.spellings, s.Spelling) + 1)}
+	}
+	last := len(branches) - 1
+	return fn.Case(branches[last].Then, branches[:last]...)
+}
 
 // A Reading is what the loader makes of a text. All three are null for an empty or MISSING cell.
 type Reading struct {
@@ -17,19 +42,22 @@ type Reading struct {
 
 // Reread adds to a frame the value that a text has as a cell of a field. The
 // loader reads each distinct text once, with the layout and decimal mark of the
-// input that origin names, or as a plain value where origin is null.
+// file that origin numbers, or as a plain value where origin is null.
 func (b *Builder) Reread(frame *Frame, text, origin fn.Expr, field format.Field, at Span) Reading {
+	if origin == nil {
+		origin = fn.Null
+	}
 	// The brackets keep the loader from trimming the key by which values find their way back.
-	origin, key := fn.Concat(origin), frame.Let("text", fn.Concat(fn.Str("["), text, fn.Str("]")))
+	origin, key := frame.Let("origin", fn.Coalesce(origin, fn.Int(0))), frame.Let("text", fn.Concat(fn.Str("["), text, fn.Str("]")))
 	texts := NewAggregate(NewFilter(frame.Rel, fn.IsNotNull(text)), Define("origin", origin), Define("text", text), Define("key", key))
 	columns := Columns(texts.Keys)
 
-	inputs := b.origins(frame.Rel, origin)
-	scans := make([]*Scan, len(inputs))
-	rels := make([]Rel, len(inputs))
-	for i, input := range inputs {
-		q := Query{Rel: NewFilter(texts, fn.Eq(columns[0], fn.Str(input))), Defs: DefineAll(columns[1:])}
-		table := b.reread(q, input, field, at)
+	origins := b.origins(frame.Rel, origin)
+	scans := make([]*Scan, len(origins))
+	rels := make([]Rel, len(origins))
+	for i, n := range origins {
+		q := Query{Rel: NewFilter(texts, fn.Eq(columns[0], fn.Int(n))), Defs: DefineAll(columns[1:])}
+		table := b.reread(q, n, field, at)
 		scans[i] = &Scan{sized(table.Size), table, map[*Column]string{}}
 		rels[i] = scans[i]
 	}
@@ -43,7 +71,7 @@ func (b *Builder) Reread(frame *Frame, text, origin fn.Expr, field format.Field,
 		})
 	}
 	keys := []fn.Expr{
-		stack.Column("origin", func(i int) fn.Expr { return fn.Str(inputs[i]) }),
+		stack.Column("origin", func(i int) fn.Expr { return fn.Int(origins[i]) }),
 		stored("key", func(_, key StoredField) (string, format.Type) { return key.Column, key.Type }),
 	}
 	reading := Reading{
@@ -56,27 +84,24 @@ func (b *Builder) Reread(frame *Frame, text, origin fn.Expr, field format.Field,
 }
 
 // origins returns the values that origin has, and at least one.
-func (b *Builder) origins(rel Rel, origin fn.Expr) []string {
-	if input, constant := fn.ValueOf[string](origin); constant {
-		return []string{input}
+func (b *Builder) origins(rel Rel, origin fn.Expr) []int {
+	if n, constant := fn.ValueOf[decimal.Decimal](origin); constant {
+		return []int{int(n.IntPart())}
 	}
 	distinct := NewAggregate(rel, Define("origin", origin))
 	rows, _ := b.Fetch(distinct, distinct.Keys[0].Column)
-	if len(rows) == 0 {
-		return []string{""}
-	}
-	inputs := make([]string, len(rows))
+	origins := make([]int, max(len(rows), 1))
 	for i, row := range rows {
-		inputs[i] = format.Text(row[0])
+		origins[i] = int(row[0].(decimal.Decimal).IntPart())
 	}
-	slices.Sort(inputs)
-	return inputs
+	slices.Sort(origins)
+	return origins
 }
 
 // reread loads the texts and keys of a query. With no data, it returns a table that stands for them.
-func (b *Builder) reread(q Query, input string, field format.Field, at Span) *Table {
+func (b *Builder) reread(q Query, origin int, field format.Field, at Span) *Table {
 	if b.binding.Reread != nil && b.stopped == nil && !b.Failed() {
-		table, err := b.binding.Reread(q, input, field)
+		table, err := b.binding.Reread(q, field, append([]any{nil}, b.spellings...)[origin])
 		if err == nil {
 			return table
 		}

@@ -21,6 +21,8 @@ type Table struct {
 	Malformed string
 	// UniqueKeys is set if no two records are known to share the format's keys.
 	UniqueKeys bool
+	// Stretches, if the table was loaded, part its records by how their files spell values.
+	Stretches []Stretch
 }
 
 // A StoredField is one field of a Table.

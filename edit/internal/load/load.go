@@ -22,8 +22,7 @@ type Loaded struct {
 	// Table describes the data. A column of it is named by store.ColumnName.
 	Table *program.Table
 	// Notes says what was skipped or assumed.
-	Notes    []string
-	Spelling *Spelling
+	Notes []string
 }
 
 // A loader reads one input.

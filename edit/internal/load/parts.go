@@ -8,16 +8,18 @@ import (
 	"github.com/editgo/edit-go/edit/internal/store"
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/program"
 )
 
 // Parts loads several files as one input. Each has its own header, order of
 // columns and decimal marks, and their records follow one another.
 type Parts struct {
 	// whole gathers the columns and blocks of all the parts.
-	whole   loader
-	workers []*worker
-	threads int
-	notes   []string
+	whole     loader
+	workers   []*worker
+	threads   int
+	notes     []string
+	stretches []program.Stretch
 	// positions has the position in whole of each column, by its name in lower case.
 	positions map[string]int
 }
@@ -37,6 +39,7 @@ func (p *Parts) Add(ctx context.Context, name string, reader importers.Reader) e
 			return err
 		}
 		notes = append(notes, l.notes(workers)...)
+		p.stretches = l.stretch(p.stretches)
 		p.absorb(l, workers)
 		continuer, ok := reader.(importers.Continuer)
 		more = ok && continuer.Continue()
@@ -101,6 +104,6 @@ func (p *Parts) Join() (*Loaded, error) {
 		}
 	}
 	loaded := p.whole.describe(p.workers)
-	loaded.Notes = append(p.notes, loaded.Notes...)
+	loaded.Notes, loaded.Table.Stretches = append(p.notes, loaded.Notes...), p.stretches
 	return loaded, p.whole.space.Err()
 }

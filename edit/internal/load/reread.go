@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"iter"
@@ -8,47 +9,67 @@ import (
 	"github.com/editgo/edit-go/edit/internal/store"
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/program"
 )
 
-// A Spelling is how an input writes its values.
-type Spelling struct {
-	layout format.Layout
+// A spelling is how a file writes its values.
+type spelling struct {
+	layout *format.Layout
 	traits importers.Traits
-	votes  map[*dilemma]*votes
+	// usual has the reading that the file's own fields settled for each dilemma, or 0.
+	usual [len(dilemmas)]byte
 }
 
-// PlainSpelling is that of text which comes from no file.
-var PlainSpelling = &Spelling{traits: importers.Traits{Typed: true}}
+var dilemmas = [...]*dilemma{decimalMarks, dateOrders}
 
-func (l *loader) spelling() *Spelling {
-	s := &Spelling{l.format.Layout, l.traits, l.fileVotes}
-	s.layout.Header = format.HeaderYes
-	return s
+// stretch returns some stretches with the records of l after them.
+func (l *loader) stretch(before []program.Stretch) []program.Stretch {
+	s := spelling{layout: &l.format.Layout, traits: l.traits}
+	for i, d := range dilemmas {
+		s.usual[i] = l.fileVotes[d].winner(d, format.Field{})
+	}
+	next := program.Stretch{Spelling: s}
+	if n := len(before); n > 0 {
+		if next.Last = before[n-1].Last; before[n-1].Spelling == s {
+			before = before[:n-1]
+		}
+	}
+	for _, block := range l.blocks {
+		next.Last += block.Rows
+	}
+	return append(before, next)
 }
 
 // firstVotes returns the votes that a loader starts with: none, unless it rereads cells of an input.
 func (l *loader) firstVotes() map[*dilemma]*votes {
-	first := map[*dilemma]*votes{decimalMarks: {}, dateOrders: {}}
-	if r, ok := l.reader.(*rowReader); ok {
-		for d, v := range r.votes {
-			first[d].add(*v)
+	first := map[*dilemma]*votes{}
+	r, rereads := l.reader.(*rowReader)
+	for i, d := range dilemmas {
+		if first[d] = new(votes); rereads && r.usual[i] != 0 {
+			first[d].firm[bytes.IndexByte(d.readings[:], r.usual[i])]++
 		}
 	}
 	return first
 }
 
-// Reread loads rows of two texts as if they were in the input: the first as a
-// cell of a field, and the second, which must not be blank, as a carried column.
-func (s *Spelling) Reread(ctx context.Context, rows iter.Seq2[[]format.Value, error], field format.Field, space *store.Space) (*Loaded, error) {
+// Reread loads rows of two texts: the first as a cell of a field, and the second,
+// which must not be blank, as a carried column. They are read as in the file that
+// has the spelling of a program.Stretch, or as plain values if that is nil.
+func Reread(ctx context.Context, rows iter.Seq2[[]format.Value, error], field format.Field, like any, space *store.Space) (*Loaded, error) {
+	s, ok := like.(spelling)
+	if !ok {
+		s = spelling{layout: new(format.Layout), traits: importers.Traits{Typed: true}}
+	}
+	layout := format.Layout{Decimal: s.layout.Decimal, Thousands: s.layout.Thousands, Missing: s.layout.Missing, Dates: s.layout.Dates}
 	next, stop := iter.Pull2(rows)
 	defer stop()
-	reader := &rowReader{header: []string{field.Name, field.Name + " as text"}, next: next, Spelling: s}
-	return Load(ctx, reader, &format.Format{Fields: []format.Field{field}, Layout: s.layout}, space, 1)
+	reader := &rowReader{s, []string{field.Name, field.Name + " as text"}, next}
+	return Load(ctx, reader, &format.Format{Fields: []format.Field{field}, Layout: layout}, space, 1)
 }
 
 // A rowReader is an importers.Reader for the rows of a query.
 type rowReader struct {
-	*Spelling
+	spelling
 	header []string
 	next   func() ([]format.Value, error, bool)
 }
