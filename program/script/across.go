@@ -104,28 +104,41 @@ func (l *lowering) options(e *callExpr, names ...string) map[string]expr {
 	return given
 }
 
-// source returns the relation to group when the frame has not grown past before:
-// the records without the columns that other expressions have added, and would have to store.
-func (s *scope) source(before program.Rel) program.Rel {
-	if s.frame.Rel == before {
-		return s.records
+// source returns the relation in which to group some values. Where it can, that is the
+// records without the columns that other expressions have added, which would have to be stored.
+func (s *scope) source(values ...fn.Expr) program.Rel {
+	known := map[fn.Expr]bool{}
+	for _, f := range s.records.Fields {
+		known[f.Value] = true
 	}
-	return s.frame.Rel
+	var isAdded func(x fn.Expr) bool
+	isAdded = func(x fn.Expr) bool {
+		if known[x] || isLiteral(x) {
+			return false
+		}
+		call, ok := x.(*fn.Call)
+		known[x] = ok && !slices.ContainsFunc(call.Args, isAdded)
+		return !known[x]
+	}
+	if slices.ContainsFunc(values, isAdded) {
+		return s.frame.Rel
+	}
+	return s.records.Rel
 }
 
 // aggregateBy lowers a list function over the records that share its BY keys with this one.
 func (l *lowering) aggregateBy(f *fn.Function, e *callExpr, s *scope) fn.Expr {
-	before := s.frame.Rel
 	g, ok := l.across(e, s, false)
 	if !ok {
 		return fn.Null
 	}
-	groups := program.NewAggregate(s.source(before), program.DefineAll(g.keys)...)
+	groups := program.NewAggregate(s.frame.Rel, program.DefineAll(g.keys)...)
 	var values []fn.Expr
 	members := *s
 	members.listArgument = func(arg expr) fn.Expr {
 		value := l.value(arg, s)
-		values, groups.Input = append(values, value), s.source(before)
+		values = append(values, value)
+		groups.Input = s.source(slices.Concat(g.keys, values)...)
 		return fn.List{groups.Members(f.Name, value, fn.True, sortValues(s.dataset.Order))}
 	}
 	if !f.Param(0).List {

@@ -27,8 +27,8 @@ type scope struct {
 	// aggregate lowers a list function of one argument that stands inside another.
 	aggregate func(e *callExpr) fn.Expr
 	// records is set if the frame is the dataset's records, so that a call can reach
-	// across them. It is the frame as it was when a field last changed.
-	records program.Rel
+	// across them. It is the dataset as it was before any expression.
+	records *program.Dataset
 	// judgements are the outlier methods that the frame has had applied, and
 	// unjudged, if set, reports the groups that one of them left out.
 	judgements []*judgement

@@ -84,7 +84,6 @@ type history struct {
 // history gathers the first argument of a call along its BY and ORDER, or returns nil.
 func (l *lowering) history(e *callExpr, s *scope) *history {
 	l.options(e)
-	before := s.frame.Rel
 	g, ok := l.across(e, s, true)
 	if !ok {
 		return nil
@@ -102,7 +101,7 @@ func (l *lowering) history(e *callExpr, s *scope) *history {
 		l.Errorf(e.across.order.Span, "ORDER needs a number, a date or a period, not %s", noun(kind))
 		return nil
 	}
-	dated := program.NewFilter(s.source(before), fn.IsNotNull(order))
+	dated := program.NewFilter(s.source(append(slices.Clip(g.keys), value, order)...), fn.IsNotNull(order))
 	h := &history{lowering: l, call: e, frame: s.frame, series: series}
 	h.points = program.NewAggregate(dated, program.DefineAll(append(slices.Clip(series), time))...)
 	h.time = s.frame.Let("time", time)

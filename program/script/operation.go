@@ -65,7 +65,7 @@ func (o *operating) read(name token) *program.Dataset {
 // recordScope returns the scope of one record of d, as a RECORD rule has it. Any dataset can be looked up in.
 func (o *operating) recordScope(d *program.Dataset) *scope {
 	return &scope{
-		frame: &d.Frame, records: d.Rel, variables: &o.parameters, lookup: o.read, dataset: d,
+		frame: &d.Frame, records: d.Clone(), variables: &o.parameters, lookup: o.read, dataset: d,
 		field: func(_ token, i int) fn.Expr { return d.Fields[i].Value },
 	}
 }

@@ -18,7 +18,7 @@ func (v *validator) joinRecords(r *rule) *pass {
 	p := v.join(r, recordSignature, func() *pass {
 		d := v.input()
 		p := v.recordPass(d, d.Keys)
-		p.scope.records = d.Rel
+		p.scope.records = d.Clone()
 		return p
 	})
 	p.scope.unjudged = v.unjudged(r)
@@ -65,9 +65,7 @@ func (v *validator) assignField(r *rule, p *pass, a assignment, where fn.Expr) {
 	}
 	value, changed := v.assigned(r, p.scope, a, d.Fields[i], where, p.inspection, p.keys())
 	set(d, i, changed, value)
-	if p.wrote = true; p.scope.records != nil {
-		p.scope.records = d.Rel
-	}
+	p.wrote = true
 	v.write(v.decl.input, d)
 }
 
