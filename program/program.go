@@ -52,6 +52,9 @@ type Binding struct {
 	Parameters map[string]format.Value
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.
 	Fetch func(Query) ([][]format.Value, error)
+	// Reread loads the two texts of each row of a query: the first as a cell of a
+	// field, with the spelling of a Stretch or none, and the second as a carried column.
+	Reread func(q Query, field format.Field, spelling any) (*Table, error)
 }
 
 // A Plan is a lowered program.
@@ -61,6 +64,8 @@ type Plan struct {
 	Results []*Result
 	Scalars []*Scalar
 	Edges   []Edge
+	// Checked has the inputs and the datasets that steps make, as they are at the end.
+	Checked []*Dataset
 
 	checks   []Check // a check's code is its position from 1
 	logs     []*Log
@@ -90,6 +95,8 @@ type Builder struct {
 	plan    *Plan
 	changes changeLog
 	stopped error
+	// spellings has that of each Field.Origin, which counts from 1.
+	spellings []any
 }
 
 // Bind lowers p. Mistakes go to the reporter, and come back as Diagnostics.
@@ -110,6 +117,9 @@ func (b *Builder) Parameter(p Parameter) fn.Expr {
 	}
 	return fn.Placeholder(p.Name, format.Field{Kind: p.Kind}.DeclaredType())
 }
+
+// HasData reports whether this is a run, and not analysis.
+func (b *Builder) HasData() bool { return b.binding.Fetch != nil }
 
 // Fetch runs a query now. It reports false if there is no data, as during
 // analysis, or if the run has been stopped.
