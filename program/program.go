@@ -26,12 +26,18 @@ type Program struct {
 	ParameterSets []ParameterSet
 	// Lower adds the program's rules and results to a plan. It may be called concurrently.
 	Lower func(b *Builder)
+	// Needs is set if the program uses a cache. It returns the inputs that a run with that cache must read.
+	Needs func(Cache) []string
 }
 
 // An Input is a dataset that a run is given.
 type Input struct {
 	Name   string
 	Format *format.Format
+	// Aliases are other names under which it may be given.
+	Aliases []string
+	// Optional is set if it has no records when it is not given.
+	Optional bool
 }
 
 // A Parameter is a value that a run is given.
@@ -50,6 +56,7 @@ type ParameterSet struct {
 type Binding struct {
 	Tables     map[string]*Table
 	Parameters map[string]format.Value
+	Cache      Cache
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.
 	Fetch func(Query) ([][]format.Value, error)
 }
