@@ -20,6 +20,7 @@ import (
 
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/program/ecl"
 	"github.com/editgo/edit-go/program/script"
 )
 
@@ -49,7 +50,7 @@ type Options struct {
 // A frontEnd returns the programs in the sources of one language.
 type frontEnd func(sources []*program.Source, host []*fn.Function, reporter *program.Reporter) []*program.Program
 
-var frontEnds = map[string]frontEnd{".edit": script.Compile}
+var frontEnds = map[string]frontEnd{".edit": script.Compile, ".ecl": ecl.Compile}
 
 // Knows reports whether a file's name has the extension of a definition.
 func Knows(name string) bool {

@@ -1,0 +1,129 @@
+package hpcc
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+)
+
+const (
+	smallLetters = "abcdefghijklmnopqrstuvwxyz"
+	capitals     = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+var (
+	opPad       = &fn.Op{SQL: "rpad({0}, CAST({1} AS INTEGER), ' ')"}
+	opCut       = &fn.Op{SQL: "left({0}, {1})"}
+	opTrimRight = &fn.Op{SQL: "rtrim({0}, ' ')"}
+	opTrimLeft  = &fn.Op{SQL: "ltrim({0}, ' ')"}
+	opReplace   = &fn.Op{SQL: "replace({0}, {1}, {2})"}
+	// The engine's own change of case is much quicker, and agrees on ASCII.
+	opUpper = &fn.Op{SQL: "CASE WHEN strlen({0}) = length({0}) THEN upper({0}) ELSE translate({0}, '" + smallLetters + "', '" + capitals + "') END"}
+	opLower = &fn.Op{SQL: "CASE WHEN strlen({0}) = length({0}) THEN lower({0}) ELSE translate({0}, '" + capitals + "', '" + smallLetters + "') END"}
+
+	opFindFirst = &fn.Op{SQL: "CASE WHEN {1} = '' THEN 0 ELSE strpos({0}, {1}) END"}
+	opFind      = &fn.Op{SQL: "CASE WHEN {1} = '' OR {2} < 1 OR {2} >= len(string_split({0}, {1})) THEN 0 " +
+		"ELSE length(array_to_string(list_slice(string_split({0}, {1}), 1, {2}), {1})) + 1 END"}
+	opWord = &fn.Op{SQL: "CASE WHEN {1} < 1 THEN '' ELSE coalesce(list_extract(regexp_extract_all({0}, '[^ ]+'), {1}), '') END"}
+
+	// Each takes the longest start of a string that is a number, which is most often all of it.
+	opLeadingWhole = &fn.Op{SQL: `coalesce(TRY_CAST(replace(regexp_extract({0}, '^[ \t]*([+-]?[ \t]*\d+)', 1), ' ', '') AS {type}), 0)`}
+	opLeadingExact = &fn.Op{SQL: `coalesce(TRY_CAST(regexp_extract({0}, '^[ \t]*([+-]?(\d+(\.\d+)?|\.\d+))', 1) AS {type}), 0)`}
+	opLeadingReal  = &fn.Op{SQL: `TRY_CAST(regexp_extract({0}, '^[ \t]*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)', 1) AS {type})`}
+)
+
+// folded applies op to a string, or fold if the string is constant.
+func folded(s fn.Expr, fold func(string) string, op *fn.Op, more ...fn.Expr) fn.Expr {
+	if text, ok := fn.ValueOf[string](s); ok {
+		return fn.Str(fold(text))
+	}
+	return op.Of(fn.StringType, append([]fn.Expr{s}, more...)...)
+}
+
+// Pad returns s with exactly n characters: cut, or with spaces after it.
+func Pad(s fn.Expr, n int) fn.Expr {
+	return folded(s, func(text string) string { return fmt.Sprintf("%-*.*s", n, n, text) }, opPad, fn.Int(n))
+}
+
+// Cut returns no more than the first n characters of s.
+func Cut(s fn.Expr, n int) fn.Expr {
+	return folded(s, func(text string) string { return fmt.Sprintf("%.*s", n, text) }, opCut, fn.Int(n))
+}
+
+// TrimRight returns s without the spaces at its end.
+func TrimRight(s fn.Expr) fn.Expr {
+	return folded(s, func(text string) string { return strings.TrimRight(text, " ") }, opTrimRight)
+}
+
+// TrimLeft returns s without the spaces at its start.
+func TrimLeft(s fn.Expr) fn.Expr {
+	return folded(s, func(text string) string { return strings.TrimLeft(text, " ") }, opTrimLeft)
+}
+
+// TrimAll returns s without any spaces.
+func TrimAll(s fn.Expr) fn.Expr { return Replace(s, fn.Str(" "), fn.Str("")) }
+
+// Replace returns s with every old replaced.
+func Replace(s, old, replacement fn.Expr) fn.Expr {
+	return opReplace.Of(fn.StringType, s, old, replacement)
+}
+
+// Upper returns s with its ASCII letters in capitals.
+func Upper(s fn.Expr) fn.Expr { return opUpper.Of(fn.StringType, s) }
+
+// Lower returns s with its ASCII letters small.
+func Lower(s fn.Expr) fn.Expr { return opLower.Of(fn.StringType, s) }
+
+// LongestString is the most characters that padding gives a string.
+const LongestString = 1_000_000
+
+// Slice returns the characters of s from first to last, with spaces for those
+// past its end. If last is nil, it is the end of s.
+func Slice(s, first, last fn.Expr) fn.Expr {
+	first = fn.Clamp(first, 1, LongestString*100)
+	if last == nil {
+		return fn.From(s, first)
+	}
+	length := fn.Clamp(fn.Add(fn.Sub(last, first), fn.Int(1)), 0, LongestString)
+	return opPad.Of(fn.StringType, fn.From(s, first), length)
+}
+
+// Find returns the position of the nth part in s, without overlap, or 0.
+func Find(s, part, n fn.Expr) fn.Expr {
+	if fn.Eq(n, fn.Int(1)) != fn.True {
+		return opFind.Of(fn.PositionType, s, part, fn.Position(n))
+	}
+	text, isConstant := fn.ValueOf[string](s)
+	if wanted, _ := fn.ValueOf[string](part); isConstant && wanted != "" {
+		if before, _, found := strings.Cut(text, wanted); found {
+			return fn.Int(utf8.RuneCountInString(before) + 1)
+		}
+	}
+	return opFindFirst.Of(fn.PositionType, s, part)
+}
+
+// Word returns the nth run of characters other than spaces, or the empty string.
+func Word(s, n fn.Expr) fn.Expr { return opWord.Of(fn.StringType, s, fn.Position(n)) }
+
+// LeadingWhole returns the whole number that s starts with, or 0. It has at most that many digits.
+func LeadingWhole(s fn.Expr, digits int) fn.Expr {
+	return opLeadingWhole.Of(format.Digits(format.Integer, min(digits, format.MaxDigits), 0), s)
+}
+
+// LeadingDecimal returns the number that s starts with, rounded to scale decimals, or 0.
+func LeadingDecimal(s fn.Expr, scale int) fn.Expr {
+	return opLeadingExact.Of(format.Digits(format.Number, format.MaxDigits-scale, scale), s)
+}
+
+// LeadingReal returns the real that s starts with, or 0.
+func LeadingReal(s fn.Expr) fn.Expr {
+	return fn.Coalesce(opFinite.Of(Real, opLeadingReal.Of(Real, s)), fn.Int(0))
+}
+
+// RealText returns a real as C's %g does with that many digits.
+func RealText(x fn.Expr, digits int) fn.Expr {
+	return (&fn.Op{SQL: fmt.Sprintf("printf('%%.%dg', {0} + 0)", digits)}).Of(fn.StringType, x)
+}
