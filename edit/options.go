@@ -15,6 +15,8 @@ type RunOption func(*runConfig)
 
 type runConfig struct {
 	parameterSet string
+	definitions  []Source
+	cache        string
 	parameters   []parameterValue
 	layouts      []layoutOverride
 	maxFindings  int64
@@ -116,6 +118,20 @@ func (c *runConfig) parameterValues(p *program.Program) (map[string]format.Value
 type boundInput struct {
 	program.Input
 	source Input
+	// absent is set for an optional input that was not given.
+	absent bool
+}
+
+// findInput returns the input with a name or, failing that, the only one with that alias.
+func findInput(inputs []*boundInput, name string) (*boundInput, error) {
+	found, err := find(inputs, "input", name, func(b *boundInput) string { return b.Name })
+	aliased := slices.DeleteFunc(slices.Clone(inputs), func(b *boundInput) bool {
+		return !slices.ContainsFunc(b.Aliases, func(alias string) bool { return strings.EqualFold(alias, name) })
+	})
+	if err != nil && len(aliased) == 1 {
+		return aliased[0], nil
+	}
+	return found, err
 }
 
 // bindInputs pairs each input of p with its source.
@@ -123,10 +139,10 @@ func (c *runConfig) bindInputs(p *program.Program, sources Inputs) ([]*boundInpu
 	bound := make([]*boundInput, len(p.Inputs))
 	for i, input := range p.Inputs {
 		bound[i] = &boundInput{Input: program.Input{Name: input.Name, Format: new(*input.Format)}}
+		bound[i].Aliases, bound[i].Optional = input.Aliases, input.Optional
 	}
-	nameOf := func(b *boundInput) string { return b.Name }
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		b, err := find(bound, "input", name, nameOf)
+		b, err := findInput(bound, name)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +152,7 @@ func (c *runConfig) bindInputs(p *program.Program, sources Inputs) ([]*boundInpu
 		b.source = sources[name]
 	}
 	for _, override := range c.layouts {
-		b, err := find(bound, "input", override.input, nameOf)
+		b, err := findInput(bound, override.input)
 		if err != nil {
 			return nil, err
 		}
@@ -145,6 +161,9 @@ func (c *runConfig) bindInputs(p *program.Program, sources Inputs) ([]*boundInpu
 		}
 	}
 	for _, b := range bound {
+		if b.absent = !b.source.isGiven() && b.Optional; b.absent {
+			b.source, b.Format.Layout = Reader(strings.NewReader("")), format.Layout{Header: format.HeaderNo}
+		}
 		if !b.source.isGiven() {
 			return nil, fmt.Errorf("no data is given for the input %s", b.Name)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"iter"
+	"os"
 	"slices"
 	"sync"
 
@@ -26,6 +27,8 @@ type Result struct {
 	// files and urls are the inputs, which no output may replace.
 	files []fs.FileInfo
 	urls  []string
+	// scratch has the temporary files that its queries read.
+	scratch []string
 
 	closing sync.Once
 }
@@ -35,6 +38,9 @@ func (r *Result) Close() (err error) {
 	r.closing.Do(func() {
 		if r.executor != nil {
 			r.executor.Close()
+		}
+		for _, path := range r.scratch {
+			_ = os.Remove(path) // the engine removes what is left
 		}
 		err = r.space.Close()
 	})

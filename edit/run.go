@@ -59,6 +59,9 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 		}
 	}
 	inputs, err := r.bindInputs(p, sources)
+	if err == nil {
+		inputs, err = r.withCache(ctx, &b, p, inputs)
+	}
 	if err != nil {
 		return b, err
 	}

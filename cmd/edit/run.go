@@ -20,6 +20,7 @@ type runFlags struct {
 
 	inputs, layouts      []string
 	out, failOn, memory  string
+	cache                string
 	maxFindings, threads int
 }
 
@@ -42,6 +43,7 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `SEVERITY` that gives exit status 1: error or warning")
 	flags.IntVar(&f.maxFindings, "max-findings", 0, "keep only the first `N` findings of each rule; counts stay exact")
 	flags.StringVar(&f.memory, "memory", "", "use about this `SIZE` of memory, such as 1GB, and temporary files for the rest")
+	flags.StringVar(&f.cache, "cache", "", "keep the results of PERSIST in `DIR`, not in the user's cache folder")
 	flags.IntVar(&f.threads, "threads", 0, "use `N` threads, not one for each core")
 	return cmd
 }
@@ -117,7 +119,7 @@ func (f *runFlags) runOptions() ([]edit.RunOption, error) {
 		values[key] = append(values[key], value)
 		options = append(options, edit.Layout(key[:dot], key[dot+1:], values[key]...))
 	}
-	return append(options, edit.MaxFindings(f.maxFindings), edit.MaxUnpacked(int64(f.files.maxUnpacked))), nil
+	return append(options, edit.MaxFindings(f.maxFindings), edit.MaxUnpacked(int64(f.files.maxUnpacked)), edit.Cache(f.cache)), nil
 }
 
 func parseInputs(pairs []string, stdin io.Reader) (edit.Inputs, error) {
