@@ -43,6 +43,7 @@ func execute() int {
 	}
 	root.AddCommand(checkCommand(), runCommand(), sqlCommand())
 	root.AddCommand(inferCommand())
+	root.AddCommand(queryCommand())
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return exitPassed

@@ -42,6 +42,19 @@ func ParseString(constant scan.Token, reporter *program.Reporter) *Query {
 	}, reporter)
 }
 
+// Datasets returns the names of the datasets that q reads, as often as it names them.
+func (q *Query) Datasets() (names []string) {
+	visit(q.statement, func(node sqlparser.SQLNode) bool {
+		if source, ok := node.(*sqlparser.AliasedTableExpr); ok {
+			if name, ok := source.Expr.(sqlparser.TableName); ok && q.token(name.Name).IsName() {
+				names = append(names, q.token(name.Name).Text)
+			}
+		}
+		return true
+	})
+	return names
+}
+
 // An Environment is all that a query can reach.
 type Environment struct {
 	// Dataset returns the dataset of that name, or reports why it cannot and returns nil.
