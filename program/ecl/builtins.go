@@ -83,6 +83,15 @@ func firstThatIs(wanted fn.Expr) builtIn {
 
 func (l *lowering) text(e expr, in *scope) scalar { return l.scalar(e, in).to(stringType) }
 
+// anyString is text, but leaves a string of fixed size without its padding.
+func (l *lowering) anyString(e expr, in *scope) scalar {
+	s := l.scalar(e, in)
+	if s.typ.kind != stringKind {
+		return s.to(stringType)
+	}
+	return s
+}
+
 func (l *lowering) length(e *callExpr, in *scope) value {
 	return count(fn.Length(l.text(l.arguments(e, 1, 1)[0], in).expr))
 }
@@ -95,10 +104,7 @@ func (l *lowering) trim(e *callExpr, in *scope) value {
 			l.refuse(arg.span(), "the option "+arg.span().Text()+" of TRIM")
 		}
 	}
-	s := l.scalar(args[0], in)
-	if s.typ.kind != stringKind {
-		s = s.to(stringType)
-	}
+	s := l.anyString(args[0], in)
 	trimmed := scalar{typ: stringType, expr: s.key(), trimmed: true}
 	switch {
 	case ends["ALL"]:

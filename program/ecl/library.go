@@ -53,7 +53,7 @@ func (l *lowering) findReplace(e *callExpr, in *scope) value {
 
 func caseChange(change func(fn.Expr) fn.Expr) builtIn {
 	return func(l *lowering, e *callExpr, in *scope) value {
-		s := l.text(l.arguments(e, 1, 1)[0], in)
+		s := l.anyString(l.arguments(e, 1, 1)[0], in)
 		return s.with(change(s.expr))
 	}
 }

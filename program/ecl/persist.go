@@ -28,7 +28,7 @@ func (l *lowering) persist(v value, e *callExpr, in *scope) value {
 			l.constantText(option, in, "the name of a cluster")
 		}
 	}
-	if l.persists = true; l.context.detached || l.context.reads > 0 && isScalar(v) {
+	if l.persists = true; l.context.reads > 0 && isScalar(v) {
 		return v
 	}
 	if s, ok := v.(scalar); ok {

@@ -192,7 +192,7 @@ func (s scalar) toInteger(t scalarType) scalar {
 		return scalar{typ: t, expr: x, natural: s.natural}
 	}
 	wrapped := hpcc.Wrap(x, t.size, t.unsigned, s.natural)
-	return scalar{typ: t, expr: wrapped, natural: t.unsigned || s.natural && fn.Eq(wrapped, x) == fn.True || s.natural && wrapped == x}
+	return scalar{typ: t, expr: wrapped, natural: t.unsigned || s.natural && (wrapped == x || fn.Eq(wrapped, x) == fn.True)}
 }
 
 // looseScale is the decimals that a string or real keeps in a DECIMAL of no stated size.
