@@ -28,7 +28,7 @@ type Cache interface {
 
 // Has reports whether this is a run, and it has read the named inputs.
 func (b *Builder) Has(inputs ...string) bool {
-	return b.binding.Fetch != nil && !slices.ContainsFunc(inputs, func(name string) bool { return b.binding.Tables[name] == nil })
+	return b.HasData() && !slices.ContainsFunc(inputs, func(name string) bool { return b.binding.Tables[name] == nil })
 }
 
 // Recall returns the rows and columns of an entry, or nil if the cache has no good copy.
@@ -57,7 +57,7 @@ func ScanAll(table *Table) (Rel, []fn.Expr) {
 	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
 	columns := make([]fn.Expr, len(table.Fields))
 	for i, f := range table.Fields {
-		columns[i] = scan.column(f.Name, f.Column, f.Type)
+		columns[i] = scan.read(f.Name, f.Column, f.Type)
 	}
 	return scan, columns
 }

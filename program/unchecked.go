@@ -1,9 +1,6 @@
 package program
 
-import (
-	"github.com/editgo/edit-go/format"
-	fn "github.com/editgo/edit-go/functions"
-)
+import fn "github.com/editgo/edit-go/functions"
 
 // Unchecked is Input for a language in which no cell is wrong. It adds no checks,
 // and gives only the fields of the format, with what is known of them.
@@ -13,26 +10,16 @@ func (b *Builder) Unchecked(in Input) (*Dataset, *Table) {
 		table = DeclaredTable(in.Name, in.Format)
 	}
 	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
-	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Row: scan.column("record", table.Row, fn.CountType(table.Size.Most))}
+	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Row: scan.read("record", table.Row, fn.CountType(table.Size.Most))}
 	if table.Row != "" {
 		d.Order = Ascending(d.Row)
 	}
 	for _, stored := range table.Fields[:len(in.Format.Fields)] {
-		field := NewField(stored.Name, scan.column(stored.Name, stored.Column, stored.Type))
+		field := NewField(stored.Name, scan.read(stored.Name, stored.Column, stored.Type))
 		field.Unread = fn.Coalesce(
-			scan.column(stored.Name+"_mistyped", stored.Mistyped, fn.StringType),
-			scan.column(stored.Name+"_overlong", stored.Overlong, fn.StringType))
+			scan.read(stored.Name+"_mistyped", stored.Mistyped, fn.StringType),
+			scan.read(stored.Name+"_overlong", stored.Overlong, fn.StringType))
 		d.Fields = append(d.Fields, field)
 	}
 	return d, table
-}
-
-// column returns a stored column, or null if it has no name.
-func (s *Scan) column(name, stored string, t format.Type) fn.Expr {
-	if stored == "" {
-		return fn.NullOf(t)
-	}
-	column := NewColumn(name, t)
-	s.Stored[column] = stored
-	return column
 }
