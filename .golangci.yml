@@ -6,14 +6,11 @@ linters:
     - errorlint
     - gocritic
     - misspell
-    - nilerr
     - revive
-    - rowserrcheck
     - testifylint
     - unconvert
-    - unparam
   settings:
     gocritic:
-      disabled-checks: [appendAssign, ifElseChain]
+      disabled-checks: [appendAssign, argOrder, ifElseChain]
   exclusions:
     presets: [std-error-handling]

@@ -71,7 +71,7 @@ func Open(options ...Option) (*Engine, error) {
 	}
 	if c.memory != 0 {
 		// The rest is for what DuckDB does not count, and for the process itself.
-		e.budget, c.memory = store.NewBudget(c.memory/8, tempDir), c.memory/8*5
+		e.budget, c.memory = store.NewBudget(c.memory/8, tempDir), c.memory/16*9
 	}
 	e.database = sync.OnceValues(func() (_ *duck.Database, err error) {
 		if c.host != nil {

@@ -76,8 +76,6 @@ func (l List) partials(single func(Expr) Expr, members func(*Members) Expr) []Ex
 	})
 }
 
-func itself(x Expr) Expr { return x }
-
 func orZero(x Expr) Expr { return Coalesce(x, Int(0)) }
 
 // Sum adds the values that are not null, and is null if there are none.

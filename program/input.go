@@ -86,9 +86,12 @@ func (c *conformity) add(rule *Rule, message string, condition fn.Expr, cell ...
 // inspect adds the checks to an inspection, and closes it.
 func (c *conformity) inspect(in *Inspection) {
 	keys := c.dataset.KeyText(c.dataset.Keys)
-	for _, check := range c.checks {
-		check.Keys = keys
-		in.Check(check)
+	for _, rule := range []*Rule{c.mistyped, c.length, c.mandatory, c.duplicate, c.layout} {
+		for _, check := range c.checks {
+			if check.Keys = keys; check.Rule == rule {
+				in.Check(check)
+			}
+		}
 	}
 	in.Close()
 }

@@ -126,9 +126,10 @@ func unquote(text []byte, open int, separator byte) (cell importers.Span, end in
 	out := open + 1
 	for in := out; in < closing; in, out = in+1, out+1 {
 		c := text[in]
-		if c == '"' {
+		switch c {
+		case '"':
 			in++
-		} else if c == '\r' {
+		case '\r':
 			in, c = afterLineEnd(text, in)-1, '\n'
 		}
 		text[out] = c

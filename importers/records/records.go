@@ -3,6 +3,7 @@ package records
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"unicode/utf8"
@@ -36,7 +37,7 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 	}
 	values := make([]any, len(r.header))
 	for len(cells.Spans)+len(cells.Ends) < batchCells && len(cells.Text) < 16*batchCells {
-		if err := r.next(values); err == io.EOF && len(cells.Ends) > 0 {
+		if err := r.next(values); errors.Is(err, io.EOF) && len(cells.Ends) > 0 {
 			break
 		} else if err != nil {
 			return nil, err

@@ -46,8 +46,10 @@ func newConverter(column Column, missing []string, reading byte, dates format.Da
 	} else if c.Kind == format.Integer {
 		c.wholeDigits, c.decimals = format.MaxDigits, 0
 	}
-	for scale := range min(len(c.limits), c.decimals+1) {
-		c.limits[scale], c.greatest[scale] = int64(math.Pow10(min(c.wholeDigits+scale, format.ShortDigits))), -1
+	for scale := range c.limits {
+		if c.greatest[scale] = -1; scale <= c.decimals {
+			c.limits[scale] = int64(math.Pow10(min(c.wholeDigits, format.ShortDigits-scale) + scale))
+		}
 	}
 	return c
 }
@@ -66,15 +68,17 @@ func (c *converter) reset(rows int) {
 
 // convert sets the rows from first on to the column's cells of some records.
 func (c *converter) convert(cells *importers.Cells, records []int32, first int) {
-	text, spans, isNumber := cells.Text, cells.Spans[c.Cell:], c.Kind.Numeric()
+	text, spans := cells.Text, cells.Spans[c.Cell:]
+	plainNumbers := c.Kind.Numeric() && c.missing == nil
 	for i, record := range records {
 		span := spans[record]
-		cell := trim(text[span.Start:span.End])
-		switch {
+		cell := text[span.Start:span.End]
+		if plainNumbers && c.setShort(first+i, cell) {
+			continue
+		}
+		switch cell = trim(cell); {
 		case len(cell) == 0 || c.missing != nil && c.isMissing(cell):
 			c.hasEmpty = true
-		case isNumber:
-			c.setNumber(first+i, cell)
 		case c.Kind == format.String:
 			c.strings.Set(first+i, cell)
 		default:
@@ -110,16 +114,28 @@ func (c *converter) isMissing(cell []byte) bool {
 // share one scale, and a padded column does not use up the digits of exact arithmetic.
 const keptZeros = 4
 
+// setShort converts the usual number, which is short and fits its field, and reports whether the cell is one.
+func (c *converter) setShort(row int, cell []byte) bool {
+	coefficient, scale, ok := format.ParseShort(cell, c.reading)
+	if !ok {
+		return false
+	}
+	for scale > min(c.decimals, keptZeros) && coefficient%10 == 0 {
+		coefficient, scale = coefficient/10, scale-1
+	}
+	if size := max(coefficient, -coefficient); size > c.greatest[scale] {
+		if size >= c.limits[scale] {
+			return false
+		}
+		c.greatest[scale] = size
+	}
+	c.numbers.Set(row, coefficient, scale)
+	return true
+}
+
 func (c *converter) setNumber(row int, cell []byte) {
-	if coefficient, scale, ok := format.ParseShort(cell, c.reading); ok {
-		for scale > min(c.decimals, keptZeros) && coefficient%10 == 0 {
-			coefficient, scale = coefficient/10, scale-1
-		}
-		if size := max(coefficient, -coefficient); size < c.limits[scale] {
-			c.greatest[scale] = max(c.greatest[scale], size)
-			c.numbers.Set(row, coefficient, scale)
-			return
-		}
+	if c.setShort(row, cell) {
+		return
 	}
 	if c.reading == 0 && bytes.ContainsAny(cell, ".,") {
 		c.undecided = true
@@ -201,7 +217,7 @@ func (c *converter) observedType() format.Type {
 	}
 	t := format.Common(c.typ, format.Decimal{}.Type(c.Kind))
 	for scale, size := range c.greatest {
-		if c.limits[scale] > 0 && size >= 0 {
+		if size >= 0 {
 			t = format.Common(t, format.Decimal{Low: uint64(size), Scale: scale}.Type(c.Kind))
 		}
 	}
