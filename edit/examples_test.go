@@ -45,6 +45,7 @@ func TestDefinitionsInDocsCompile(t *testing.T) {
 	pages, err := filepath.Glob("../docs/*.md")
 	require.NoError(t, err)
 	block := regexp.MustCompile("(?s)```edit\r?\n((?:FORMAT|PROGRAM|FUNCTION) .*?)```")
+	script := regexp.MustCompile("(?s)`([\\w.]+\\.js)`:\\s+```js\r?\n(.*?)```")
 	for _, page := range append(pages, "../README.md") {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
@@ -53,7 +54,11 @@ func TestDefinitionsInDocsCompile(t *testing.T) {
 		for _, match := range block.FindAllSubmatch(text, -1) {
 			source += string(match[1])
 		}
-		if _, err := edit.Compile(edit.Text(page+".edit", source)); !errors.Is(err, edit.ErrNoProgram) {
+		sources := []edit.Source{edit.Text(page+".edit", source)}
+		for _, match := range script.FindAllStringSubmatch(string(text), -1) {
+			sources = append(sources, edit.Text(match[1], match[2]))
+		}
+		if _, err := edit.Compile(sources...); !errors.Is(err, edit.ErrNoProgram) {
 			assert.NoError(t, err)
 		}
 	}
