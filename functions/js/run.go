@@ -33,6 +33,7 @@ func init() { regexp2.DefaultMatchTimeout = min(regexp2.DefaultMatchTimeout, Tim
 func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (result T, _ error) {
 	type outcome struct {
 		value T
+		stack []goja.StackFrame
 		err   error
 	}
 	vm, done := goja.New(), make(chan outcome, 1)
@@ -40,34 +41,34 @@ func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (re
 		var o outcome
 		defer func() {
 			if r := recover(); r != nil {
-				o.err = s.explain(r)
+				o.stack, o.err = explain(r)
+			} else if o.err != nil {
+				o.stack, o.err = explain(o.err)
 			}
 			done <- o
 		}()
 		confine(vm, inputs)
-		if o.value, o.err = use(vm); o.err != nil {
-			o.err = s.explain(o.err)
-		}
+		o.value, o.err = use(vm)
 	}()
 
 	timer := time.NewTimer(TimeLimit)
 	defer timer.Stop()
+	var o outcome
 	select {
-	case o := <-done:
-		return o.value, o.err
+	case o = <-done:
 	case <-timer.C:
-	}
-	// Inside a built-in function the script goes on for a while, but nothing waits for it.
-	vm.Interrupt(errTime)
-	timer.Reset(grace)
-	select {
-	case o := <-done:
-		if errors.Is(o.err, errTime) {
-			return result, o.err
+		vm.Interrupt(errTime)
+		timer.Reset(grace)
+		select {
+		case o = <-done:
+		case <-timer.C: // inside a built-in function the script goes on for a while, but nothing waits for it
 		}
-	case <-timer.C:
+		o.err = errTime
 	}
-	return result, s.explain(errTime)
+	if o.err != nil {
+		return result, fmt.Errorf("%s: %w", s.place(o.stack), o.err)
+	}
+	return o.value, nil
 }
 
 // confine takes from an interpreter all that it has of the host, and adds the methods of Java's strings.
@@ -97,28 +98,27 @@ func confine(vm *goja.Runtime, inputs []any) {
 	method("equalsIgnoreCase", strings.EqualFold)
 }
 
-// explain returns the error for what ended a call, with its file and line.
-func (s *Script) explain(cause any) error {
-	var stack []goja.StackFrame
-	var err error
+// explain returns where a call was when something ended it, and the error for that.
+func explain(cause any) ([]goja.StackFrame, error) {
 	switch e := cause.(type) {
 	case *goja.InterruptedError:
-		stack, err = e.Stack(), errTime
+		return e.Stack(), errTime
 	case *goja.StackOverflowError:
-		stack, err = e.Stack(), fmt.Errorf("calls are nested over %d deep", deepestCall)
+		return e.Stack(), fmt.Errorf("calls are nested over %d deep", deepestCall)
 	case *goja.Exception:
-		stack, err = e.Stack(), errors.New(describe(e.Value()))
-	case error:
-		err = e
-	default:
-		err = fmt.Errorf("%v", e)
+		return e.Stack(), errors.New(describe(e.Value()))
 	}
+	return nil, fmt.Errorf("%v", cause)
+}
+
+// place returns the script's file, and the innermost of its lines in a stack.
+func (s *Script) place(stack []goja.StackFrame) string {
 	for _, frame := range stack {
 		if at := frame.Position(); at.Filename == s.name {
-			return fmt.Errorf("%s:%d: %w", s.name, at.Line, err)
+			return fmt.Sprintf("%s:%d", s.name, at.Line)
 		}
 	}
-	return fmt.Errorf("%s: %w", s.name, err)
+	return s.name
 }
 
 // describe returns the text of a thrown value, whose toString may itself throw.

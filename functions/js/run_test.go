@@ -28,7 +28,7 @@ func TestTimeLimit(t *testing.T) {
 			t.Parallel()
 			_, err := clean(t, text, "a")
 			require.ErrorIs(t, err, errTime)
-			assert.ErrorContains(t, err, "x.js:")
+			assert.ErrorContains(t, err, "x.js:2:")
 		})
 	}
 }
