@@ -33,35 +33,39 @@ func returning[R any](function any, general caller) caller {
 }
 
 func callOne[A, R any](function any, general caller) caller {
-	f, _ := function.(func(A) (R, error))
-	if plain, ok := function.(func(A) R); ok {
-		f = func(a A) (R, error) { return plain(a), nil }
-	}
-	if f == nil {
+	plain, _ := function.(func(A) R)
+	fallible, _ := function.(func(A) (R, error))
+	if plain == nil && fallible == nil {
 		return nil
 	}
 	return func(args []any) (any, error) {
-		if a, ok := argument[A](args[0]); ok {
-			return crossed(f(a))
+		switch a, ok := argument[A](args[0]); {
+		case !ok:
+			return general(args)
+		case plain != nil:
+			return crossed(plain(a), nil)
+		default:
+			return crossed(fallible(a))
 		}
-		return general(args)
 	}
 }
 
 func callTwo[A, B, R any](function any, general caller) caller {
-	f, _ := function.(func(A, B) (R, error))
-	if plain, ok := function.(func(A, B) R); ok {
-		f = func(a A, b B) (R, error) { return plain(a, b), nil }
-	}
-	if f == nil {
+	plain, _ := function.(func(A, B) R)
+	fallible, _ := function.(func(A, B) (R, error))
+	if plain == nil && fallible == nil {
 		return nil
 	}
 	return func(args []any) (any, error) {
 		a, okA := argument[A](args[0])
-		if b, okB := argument[B](args[1]); okA && okB {
-			return crossed(f(a, b))
+		switch b, okB := argument[B](args[1]); {
+		case !okA || !okB:
+			return general(args)
+		case plain != nil:
+			return crossed(plain(a, b), nil)
+		default:
+			return crossed(fallible(a, b))
 		}
-		return general(args)
 	}
 }
 
