@@ -13,15 +13,11 @@ import (
 // automatic returns the fit of the model that suits a series best. It starts
 // from the fit of the airline model, which it keeps unless another is better.
 func automatic(start *regression, findOutliers bool) *regression {
-	const stricter, significantMean = 0.88, 1.96
-	critical := criticalValue(len(start.y))
-	g, ok := identified(start, findOutliers, critical)
-	if !ok && findOutliers {
-		// What is left in the residuals may be outliers that were just too small.
-		g, ok = identified(start.withOutliers(stricter*critical), true, stricter*critical)
-	}
-	if !ok {
-		g = start
+	// A choice among models fits the noise of fewer values, and then flags far too much.
+	const fewestToChoose, significantMean = 24, 1.96
+	g := start
+	if start.observations() >= fewestToChoose {
+		g = chosen(start, findOutliers)
 	}
 	if g.Mean && g.significance(g.regressors()-1) < significantMean {
 		m := g.Model
@@ -29,6 +25,21 @@ func automatic(start *regression, findOutliers bool) *regression {
 		if plain := estimate(m, g.y, g.outliers, g.partials, rough); plain != nil {
 			return plain
 		}
+	}
+	return g
+}
+
+// chosen returns the best model if its residuals look independent, and otherwise start.
+func chosen(start *regression, findOutliers bool) *regression {
+	const stricter = 0.88
+	critical := criticalValue(len(start.y))
+	g, ok := identified(start, findOutliers, critical)
+	if !ok && findOutliers {
+		// What is left in the residuals may be outliers that were just too small.
+		g, ok = identified(start.withOutliers(stricter*critical), true, stricter*critical)
+	}
+	if !ok {
+		return start
 	}
 	return g
 }
