@@ -59,13 +59,12 @@ func (r *run) withCache(ctx context.Context, b *program.Binding, p *program.Prog
 		return inputs, nil
 	}
 	folder := r.cache
-	if folder == "" {
-		home, err := os.UserCacheDir()
-		if err != nil {
-			r.notes = append(r.notes, "PERSIST keeps nothing, since no cache folder is set: "+err.Error())
-			return inputs, nil
-		}
+	if home, err := os.UserCacheDir(); folder == "" && err == nil {
 		folder = filepath.Join(home, "edit", "persist")
+	}
+	if folder == "" {
+		r.notes = append(r.notes, "PERSIST keeps nothing: no cache folder is given, and the user has none")
+		return inputs, nil
 	}
 	b.Cache = &runCache{r, ctx, cache.Folder(folder), inputs, map[string]fingerprint{}, map[entryKey]answer{}}
 	needed := p.Needs(b.Cache)

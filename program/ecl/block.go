@@ -60,6 +60,9 @@ func (l *lowering) define(s *statement, in *scope) *binding {
 // body returns the value of a definition whose parameters, if any, are in scope.
 func (l *lowering) body(s *statement, in *scope) value {
 	v := l.conform(s.value, l.eval(s.value, in), s.typ, in)
+	if act, ok := v.(action); ok && s.independent {
+		return act.once()
+	}
 	if s.persist != nil {
 		return l.persist(v, s.persist, in)
 	}

@@ -58,6 +58,17 @@ func (l *lowering) actions(e *callExpr, in *scope) value {
 	})
 }
 
+// once returns an action that does nothing after it has first been taken.
+func (a action) once() action {
+	done := false
+	return func(taken bool) {
+		if !done {
+			done = taken
+			a(taken)
+		}
+	}
+}
+
 // perform carries out an action, or makes a result of any other value.
 func (l *lowering) perform(e expr, v value, taken bool) {
 	if act, ok := v.(action); ok {

@@ -232,7 +232,9 @@ func (p *parser) definition(head int) statement {
 		for _, service := range scan.List(p.Parser, p.postfix) {
 			if call, ok := service.(*callExpr); ok && keyword(call) == "PERSIST" {
 				s.persist = call
-			} else if !slices.Contains([]string{"INDEPENDENT", "GLOBAL", "ONWARNING"}, keyword(service)) {
+			} else if keyword(service) == "INDEPENDENT" {
+				s.independent = true
+			} else if !slices.Contains([]string{"GLOBAL", "ONWARNING"}, keyword(service)) {
 				p.refuse(service.span(), "the workflow service "+keyword(service))
 			}
 		}

@@ -86,10 +86,11 @@ type statement struct {
 	member
 	kind statementKind
 	// visibility is "EXPORT", "SHARED" or "".
-	visibility string
-	params     []member
-	isFunction bool
-	persist    *callExpr
+	visibility  string
+	params      []member
+	isFunction  bool
+	persist     *callExpr
+	independent bool
 	// at is a definition up to any PERSIST. It is zero for an import.
 	at program.Span
 }
