@@ -10,6 +10,8 @@ linters:
     - testifylint
     - unconvert
   settings:
+    misspell:
+      ignore-rules: [choosen] # ECL spells it so
     gocritic:
       disabled-checks: [appendAssign, argOrder, ifElseChain]
   exclusions:
