@@ -36,6 +36,8 @@ type Field struct {
 	// Decimals is how many of a Number's Length digits follow the mark.
 	Decimals  int  `json:"decimals,omitempty"`
 	Mandatory bool `json:"mandatory,omitempty"`
+	// Verbatim is set if a string keeps the blanks around it, and "" in quotes is not null.
+	Verbatim bool `json:"-"`
 	// Missing lists the texts that stand for null, besides those of the layout.
 	Missing []string `json:"-"`
 	// Start is the field's first column in a fixed-length record, from 1; 0 is right after the field before.

@@ -16,9 +16,11 @@ const (
 	String
 	Date
 	Period
+	Interval
+	Duration
 )
 
-var kindNames = [...]string{"Null", "Boolean", "Integer", "Number", "String", "Date", "TimePeriod"}
+var kindNames = [...]string{"Null", "Boolean", "Integer", "Number", "String", "Date", "TimePeriod", "Time", "Duration"}
 
 func (k Kind) String() string { return kindNames[k] }
 

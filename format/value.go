@@ -40,9 +40,9 @@ func Parse(kind Kind, text string) (Value, error) {
 		if day, ok := ParseDate(trimmed, 0); ok {
 			return day.String(), nil
 		}
-	case Period:
-		if period, ok := ParsePeriod(string(trimmed)); ok {
-			return period, nil
+	case Period, Interval, Duration:
+		if spelling, ok := kind.Spelling(string(trimmed)); ok {
+			return spelling, nil
 		}
 	default:
 		return text, nil
@@ -52,7 +52,7 @@ func Parse(kind Kind, text string) (Value, error) {
 
 // Noun names the kind in a message: "a whole number".
 func (k Kind) Noun() string {
-	return [...]string{"null", "true or false", "a whole number", "a number", "a string", "a date", "a period"}[k]
+	return [...]string{"null", "true or false", "a whole number", "a number", "a string", "a date", "a period", "a time interval", "a duration"}[k]
 }
 
 // Text returns a Go value as a cell would hold it. Floats are the decimals

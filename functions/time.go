@@ -67,12 +67,12 @@ func LastDay(x Expr) Expr {
 	if x.Type().Kind != format.Period {
 		return Cast(x, DateType)
 	}
-	months, days := length(x)
+	months, days := PeriodLength(x)
 	return opMove.Of(DateType, FirstDay(x), months, Sub(days, Int(1)))
 }
 
-// length returns how long a period is: either its months or its days, and 0 for the other.
-func length(period Expr) (months, days Expr) {
+// PeriodLength returns how long a period is: either its months or its days, and 0 for the other.
+func PeriodLength(period Expr) (months, days Expr) {
 	frequency := Frequency(period)
 	return opMonths.Of(wholeBelow(13), frequency), opDays.Of(wholeBelow(8), frequency)
 }
@@ -93,7 +93,7 @@ func Shift(x, n Expr) Expr {
 	case format.Date:
 		return MoveDate(x, Int(0), Whole(n))
 	case format.Period:
-		months, days := length(x)
+		months, days := PeriodLength(x)
 		n = Whole(n)
 		return PeriodOf(MoveDate(FirstDay(x), Mul(months, n), Mul(days, n)), Frequency(x))
 	}
@@ -106,7 +106,7 @@ func Ordinal(x Expr) Expr {
 	if x.Type().Kind != format.Period {
 		return opDayNumber.Of(t, first)
 	}
-	months, days := length(x)
+	months, days := PeriodLength(x)
 	return If(Eq(months, Int(0)), opQuotient.Of(t, opDayNumber.Of(t, first), days),
 		opQuotient.Of(t, Add(Mul(Year(x), Int(12)), Sub(Month(first), Int(1))), months))
 }

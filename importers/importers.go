@@ -38,6 +38,8 @@ type Cells struct {
 	Spans []Span
 	// Ends has, for each row, the position in Spans after its last cell.
 	Ends []int32
+	// Quoting is set if Text still has the quotes around its cells.
+	Quoting bool
 }
 
 // A Span is where a cell is in the text of its batch.
@@ -66,6 +68,11 @@ func (c *Cells) Row(i int) []Span {
 
 // Cell returns the text of a cell.
 func (c *Cells) Cell(s Span) []byte { return c.Text[s.Start:s.End] }
+
+// IsQuoted reports whether an empty cell is the empty string of a text file: a pair of quotes.
+func (c *Cells) IsQuoted(s Span) bool {
+	return c.Quoting && s.Start > 0 && string(c.Text[s.Start-1:min(int(s.Start)+1, len(c.Text))]) == `""`
+}
 
 // Strings returns copies of the first n rows.
 func (c *Cells) Strings(n int) [][]string {

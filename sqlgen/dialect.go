@@ -25,7 +25,7 @@ var DuckDB = &Dialect{
 	Name: "duckdb",
 	kinds: map[format.Kind]string{
 		format.Null: "BOOLEAN", format.Boolean: "BOOLEAN", format.String: "VARCHAR",
-		format.Date: "DATE", format.Period: "VARCHAR",
+		format.Date: "DATE", format.Period: "VARCHAR", format.Interval: "VARCHAR", format.Duration: "VARCHAR",
 	},
 	expand: &fn.Op{SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"},
 }

@@ -12,6 +12,7 @@ import (
 // a quote never closes it stops there and returns its position, and otherwise -1.
 func split(cells *importers.Cells, separator byte) (unclosed int) {
 	text, spans, ends := cells.Text, cells.Spans, cells.Ends
+	cells.Quoting = true
 	start, rowStart := 0, 0
 	for base := 0; base < len(text); base += 64 {
 		for marks := specials(text[base:], separator); marks != 0; marks &= marks - 1 {

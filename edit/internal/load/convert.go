@@ -54,7 +54,7 @@ func newConverter(column Column, missing []string, reading byte, dates format.Da
 	return c
 }
 
-func (c *converter) isText() bool { return c.Kind == format.String || c.Kind == format.Period }
+func (c *converter) isText() bool { return c.Kind == format.String || c.Kind.IsSpelt() }
 
 func (c *converter) reset(rows int) {
 	if c.undecided = false; c.isText() {
@@ -70,6 +70,7 @@ func (c *converter) reset(rows int) {
 func (c *converter) convert(cells *importers.Cells, records []int32, first int) {
 	text, spans := cells.Text, cells.Spans[c.Cell:]
 	plainNumbers := c.Kind.Numeric() && c.missing == nil
+	verbatim := c.Verbatim && c.Kind == format.String
 	for i, record := range records {
 		span := spans[record]
 		cell := text[span.Start:span.End]
@@ -77,6 +78,8 @@ func (c *converter) convert(cells *importers.Cells, records []int32, first int) 
 			continue
 		}
 		switch cell = trim(cell); {
+		case verbatim && (span.Start < span.End || cells.IsQuoted(span)) && (c.missing == nil || !c.isMissing(cell)):
+			c.strings.Set(first+i, text[span.Start:span.End])
 		case len(cell) == 0 || c.missing != nil && c.isMissing(cell):
 			c.hasEmpty = true
 		case c.Kind == format.String:
@@ -94,7 +97,7 @@ func (c *converter) set(row int, cell []byte) {
 		c.setBoolean(row, cell)
 	case format.Date:
 		c.setDate(row, cell)
-	case format.Period:
+	case format.Period, format.Interval, format.Duration:
 		c.setPeriod(row, cell)
 	default:
 		c.setNumber(row, cell)
@@ -185,7 +188,7 @@ func (c *converter) setPeriod(row int, cell []byte) {
 	const mostRemembered = 1 << 16
 	period, known := c.periods[string(cell)]
 	if !known {
-		if text, ok := format.ParsePeriod(string(cell)); ok {
+		if text, ok := c.Kind.Spelling(string(cell)); ok {
 			period = []byte(text)
 		}
 		if c.periods == nil || len(c.periods) == mostRemembered {

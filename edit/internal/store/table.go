@@ -55,7 +55,7 @@ func NewTable(space *Space, types []format.Type, blocks []*Block) *Table {
 		t.Rows += int64(b.Rows)
 	}
 	for column := range types {
-		if kind := types[column].Kind; kind == format.String || kind == format.Period {
+		if kind := types[column].Kind; kind == format.String || kind.IsSpelt() {
 			t.encode(column)
 		}
 	}
