@@ -19,6 +19,7 @@ type runConfig struct {
 	cache        string
 	parameters   []parameterValue
 	layouts      []layoutOverride
+	temporaries  bool
 	maxFindings  int64
 	maxUnpacked  int64
 	split        bool
@@ -51,6 +52,9 @@ func Layout(input, option string, values ...string) RunOption {
 // MaxFindings keeps only the first n findings of each rule; 0 keeps all. Counts
 // and the status stay exact, and later steps still read every finding.
 func MaxFindings(n int) RunOption { return func(c *runConfig) { c.maxFindings = int64(n) } }
+
+// All makes results of VTL's temporary assignments too. Without it, they are computed only as far as others need them.
+func All() RunOption { return func(c *runConfig) { c.temporaries = true } }
 
 // Progress is how far one stage of a run has come.
 type Progress struct {

@@ -57,7 +57,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 		return b, err
 	}
 	for _, parameter := range p.Parameters {
-		if _, ok := b.Parameters[parameter.Name]; !ok {
+		if _, ok := b.Parameters[parameter.Name]; !ok && !parameter.Optional {
 			return b, fmt.Errorf("no value is given for the parameter %s", parameter.Name)
 		}
 	}
@@ -69,6 +69,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 		return b, err
 	}
 
+	b.PersistentOnly = !r.temporaries
 	b.Tables = map[string]*program.Table{}
 	loaded := map[string]*load.Loaded{}
 	for _, in := range inputs {

@@ -36,6 +36,13 @@ func (f *Frame) Position(order []SortKey) fn.Expr {
 	return def.Column
 }
 
+// Over returns a window call as a column. The extent may be nil.
+func (f *Frame) Over(name string, call fn.Expr, partition []fn.Expr, order []SortKey, extent *Extent) fn.Expr {
+	window := NewWindow(f.Rel, Define(name, call), partition, order)
+	window.Extent, f.Rel = extent, window
+	return window.Def.Column
+}
+
 // Columns returns the columns that defs define.
 func Columns(defs []Def) []fn.Expr {
 	columns := make([]fn.Expr, len(defs))

@@ -44,6 +44,8 @@ type Input struct {
 type Parameter struct {
 	Name string      `json:"name"`
 	Kind format.Kind `json:"type"`
+	// Optional is set if the program does not read it.
+	Optional bool `json:"-"`
 }
 
 // A ParameterSet gives values to parameters, by their declared names.
@@ -57,6 +59,8 @@ type Binding struct {
 	Tables     map[string]*Table
 	Parameters map[string]format.Value
 	Cache      Cache
+	// PersistentOnly leaves out the results that a program marks as temporary.
+	PersistentOnly bool
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.
 	Fetch func(Query) ([][]format.Value, error)
 	// Reread loads the two texts of each row of a query: the first as a cell of a
@@ -127,6 +131,9 @@ func (b *Builder) Parameter(p Parameter) fn.Expr {
 
 // HasData reports whether this is a run, and not analysis.
 func (b *Builder) HasData() bool { return b.binding.Fetch != nil }
+
+// WantsTemporaries reports whether temporary results are results of the run.
+func (b *Builder) WantsTemporaries() bool { return !b.binding.PersistentOnly }
 
 // Fetch runs a query now. It reports false if there is no data, as during
 // analysis, or if the run has been stopped.

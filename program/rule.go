@@ -78,6 +78,9 @@ type Check struct {
 	// Keys and Values are the texts of a finding.
 	Keys, Values fn.Expr
 
+	// examines is set if its code counts the rows that the rule examined.
+	examines bool
+
 	inspection *Inspection
 }
 

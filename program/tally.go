@@ -17,6 +17,8 @@ type counter struct {
 	// code is set for failures, which are counted by check.
 	code     fn.Expr
 	receives []func(n int64)
+	// weight, if set, is how many rows each row stands for.
+	weight fn.Expr
 	// text is set if what is wanted is the least of some text, for receiveText.
 	text        fn.Expr
 	receiveText func(text format.Value) error
@@ -119,6 +121,8 @@ func (p *Plan) Work() (kept []Query, tally Query) {
 		inputs = append(inputs, groups)
 		if c.text != nil {
 			rows = append(rows, []fn.Expr{code, groups.Reduce("text", fn.MinOf(c.text))})
+		} else if c.weight != nil {
+			rows = append(rows, []fn.Expr{code, fn.Text(groups.Reduce("records", fn.SumOf(c.weight, MaxRows)))})
 		} else {
 			rows = append(rows, []fn.Expr{code, fn.Text(groups.Reduce("records", fn.CountWhere(fn.True, MaxRows)))})
 		}
@@ -150,9 +154,12 @@ func (p *Plan) Tally(rows [][]format.Value, limit int64) error {
 			continue
 		}
 		c := p.Check(code)
-		if code < 0 {
+		switch {
+		case c.examines:
+			c.Rule.Examined += n
+		case code < 0:
 			c.Rule.Unknown += n
-		} else {
+		default:
 			c.Rule.Failed += n
 		}
 		if c.Log != nil {

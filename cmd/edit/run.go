@@ -22,6 +22,7 @@ type runFlags struct {
 	out, failOn, memory  string
 	cache                string
 	maxFindings, threads int
+	all                  bool
 	split                bool
 }
 
@@ -42,6 +43,7 @@ func runCommand() *cobra.Command {
 	flags.StringArrayVar(&f.layouts, "layout", nil, "override a layout: `NAME.OPTION=VALUE`, as in data.encoding=windows-1252")
 	flags.StringVar(&f.out, "out", "", "write each result, and summary.json, to `DIR`")
 	flags.BoolVar(&f.split, "split", false, "with --out, also write the records with no Error finding as NAME.valid, and the others as NAME.invalid")
+	flags.BoolVar(&f.all, "all", false, "also give the temporary results of a VTL script")
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `SEVERITY` that gives exit status 1: error or warning")
 	flags.IntVar(&f.maxFindings, "max-findings", 0, "keep only the first `N` findings of each rule; counts stay exact")
 	flags.StringVar(&f.memory, "memory", "", "use about this `SIZE` of memory, such as 1GB, and temporary files for the rest")
@@ -112,6 +114,9 @@ func (f *runFlags) runOptions() ([]edit.RunOption, error) {
 	options, err := f.parameters.options()
 	if err != nil {
 		return nil, err
+	}
+	if f.all {
+		options = append(options, edit.All())
 	}
 	// An option that is given again, as MISSING may be, gains a value.
 	values := map[string][]string{}

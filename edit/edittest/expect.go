@@ -32,6 +32,8 @@ func (s *setup) direct(line, dir string) error {
 		s.sources = append(s.sources, edit.Choose(rest))
 	case "param":
 		s.options = append(s.options, edit.Param(key, value))
+	case "all":
+		s.options = append(s.options, edit.All())
 	case "parameter-set":
 		s.options = append(s.options, edit.ParameterSet(rest))
 	case "layout":
