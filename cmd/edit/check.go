@@ -12,7 +12,7 @@ import (
 
 func checkCommand() *cobra.Command {
 	var program programFlag
-	var asJSON bool
+	var asJSON, asGraph bool
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Find the mistakes in definitions, with no data",
@@ -25,9 +25,12 @@ func checkCommand() *cobra.Command {
 			switch {
 			case hasMistakes && asJSON:
 				answer, status = map[string]any{"diagnostics": diagnostics}, exitError(exitCannotRun)
+			case err == nil && asGraph:
+				_, err := fmt.Fprint(cmd.OutOrStdout(), prog.Mermaid())
+				return err
 			case err == nil:
 				answer = prog.Summary()
-			case !errors.Is(err, edit.ErrNoProgram):
+			case asGraph || !errors.Is(err, edit.ErrNoProgram):
 				return err
 			}
 			if !asJSON {
@@ -44,5 +47,7 @@ func checkCommand() *cobra.Command {
 	}
 	program.addTo(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the program's rules and results, or the mistakes, as JSON")
+	cmd.Flags().BoolVar(&asGraph, "graph", false, "print what is computed from what, as a Mermaid flowchart")
+	cmd.MarkFlagsMutuallyExclusive("json", "graph")
 	return cmd
 }
