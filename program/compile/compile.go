@@ -4,6 +4,7 @@ package compile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,7 @@ import (
 	"github.com/editgo/edit-go/program"
 	"github.com/editgo/edit-go/program/ecl"
 	"github.com/editgo/edit-go/program/script"
+	"github.com/editgo/edit-go/program/vtl"
 )
 
 // MaxSourceSize is the most bytes that one definition file may have.
@@ -50,12 +52,15 @@ type Options struct {
 // A frontEnd returns the programs in the sources of one language.
 type frontEnd func(sources []*program.Source, host []*fn.Function, reporter *program.Reporter) []*program.Program
 
-var frontEnds = map[string]frontEnd{".edit": script.Compile, ".ecl": ecl.Compile}
+var frontEnds = map[string]frontEnd{".edit": script.Compile, ".ecl": ecl.Compile, ".vtl": vtl.Compile}
+
+// companions has, for the files that define no program, the language that they serve.
+var companions = map[string]string{".json": ".vtl", ".sql": ".vtl"}
 
 // Knows reports whether a file's name has the extension of a definition.
 func Knows(name string) bool {
 	extension := strings.ToLower(filepath.Ext(name))
-	return frontEnds[extension] != nil || extension == scriptExtension
+	return frontEnds[extension] != nil || companions[extension] != "" || extension == scriptExtension
 }
 
 // Files analyses every definition in files. It returns the chosen program, and
@@ -74,7 +79,7 @@ func Files(files []File, options Options) (*program.Program, *program.Plan, erro
 			continue // it is read when a definition refers to it
 		}
 		if !Knows(file.Name) {
-			known := strings.Join(append(slices.Sorted(maps.Keys(frontEnds)), scriptExtension), ", ")
+			known := strings.Join(append(slices.Sorted(maps.Keys(frontEnds)), scriptExtension, ".json", ".sql"), ", ")
 			return nil, nil, fmt.Errorf("%s: the name of a definition file ends in %s", file.Name, known)
 		}
 		source, err := read(file, reporter)
@@ -82,6 +87,7 @@ func Files(files []File, options Options) (*program.Program, *program.Plan, erro
 			return nil, nil, err
 		}
 		source.Refer = referrer(file, files, reporter)
+		extension = cmp.Or(companions[extension], extension)
 		sources[extension] = append(sources[extension], source)
 	}
 	if reporter.Failed() {

@@ -1,0 +1,151 @@
+package vtl
+
+import (
+	"slices"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/program/vtl/syntax"
+)
+
+const conditionalName = "if or case"
+
+func (l *lowering) conditional(e *syntax.Conditional, s *scope) value {
+	conditions := []value{l.eval(e.Conditions[0], s)}
+	l.current.branches++
+	defer func() { l.current.branches-- }()
+	for _, condition := range e.Conditions[1:] {
+		conditions = append(conditions, l.eval(condition, s))
+	}
+	results := make([]value, len(e.Results))
+	for i, result := range e.Results {
+		results[i] = l.eval(result, s)
+	}
+
+	tests := make([]fn.Expr, len(conditions))
+	var rows *dataset // the data points that the conditions have in common
+	for i, condition := range conditions {
+		if isDataset(condition) != isDataset(conditions[0]) {
+			l.fail(e.Conditions[i], "either all the conditions are datasets, or none is")
+		}
+		if d, ok := condition.(*dataset); ok {
+			if l.onlyMeasure(e.Conditions[i], d, "a condition"); rows == nil {
+				rows = d
+			} else {
+				l.sameIdentifiers(e.Conditions[i], conditionalName, rows, d)
+				rows, d = l.align(e, program.Inner, rows, d)
+			}
+			condition = d.measures()[0].value
+		}
+		tests[i] = l.convert(e.Conditions[i], condition.(fn.Expr), boolean, "a condition")
+	}
+	if rows != nil || slices.ContainsFunc(results, isDataset) {
+		return l.chooseDataPoints(e, rows, tests, results)
+	}
+	xs := make([]fn.Expr, len(results))
+	for i, result := range results {
+		xs[i] = result.(fn.Expr)
+	}
+	return firstTrue(tests, l.unify(e, conditionalName, xs...))
+}
+
+// firstTrue returns the result of the first test that is true, or the last result.
+func firstTrue(tests, results []fn.Expr) fn.Expr {
+	kind, branches := fn.CommonType(results...).Kind, make([]fn.When, len(tests))
+	for i, test := range tests {
+		branches[i] = fn.When{Test: test, Then: results[i]}
+	}
+	return asKind(fn.Case(results[len(tests)], branches...), kind)
+}
+
+// asKind returns x, which may be an Integer or null, as the kind that it has in common with others.
+func asKind(x fn.Expr, kind format.Kind) fn.Expr {
+	t := x.Type()
+	if t.Kind == format.Null {
+		return fn.Constant(kind, nil)
+	}
+	t.Kind = kind
+	return fn.Cast(x, t)
+}
+
+// chooseDataPoints lowers a conditional on datasets: each result gives the data points for which it is chosen.
+// rows is nil if the tests are scalars, which then choose a whole dataset.
+func (l *lowering) chooseDataPoints(e *syntax.Conditional, rows *dataset, tests []fn.Expr, results []value) *dataset {
+	first := slices.IndexFunc(results, isDataset)
+	if first < 0 {
+		l.fail(e, "the condition is a dataset, so at least one of the results must be a dataset too")
+	}
+	model := results[first].(*dataset)
+	numbers := make([]fn.Expr, len(results))
+	for i := range numbers {
+		numbers[i] = fn.Int(i)
+	}
+	choice := firstTrue(tests, numbers)
+	if rows != nil {
+		l.sameIdentifiers(e, conditionalName, rows, model)
+		rows = rows.having(rows.identifiers(), components{measure("choice", choice)})
+	}
+
+	parts := make([]*dataset, len(results))
+	for i, result := range results {
+		d, ok := result.(*dataset)
+		switch {
+		case !ok && rows == nil:
+			l.fail(e.Results[i], "the condition is a scalar, so the results must be all scalars or all datasets")
+		case !ok:
+			parts[i] = filled(rows.where(fn.Eq(choice, numbers[i])), model, result.(fn.Expr))
+			continue
+		}
+		l.sameIdentifiers(e.Results[i], conditionalName, model, d)
+		if !model.measures().matches(d.measures()) {
+			l.failShape(e.Results[i], "the results need the same measures, not %s and %s", model.measures(), d.measures())
+		}
+		chosen := choice
+		if rows != nil {
+			var aligned *dataset
+			d, aligned = l.align(e, program.Inner, d, rows)
+			chosen = aligned.measures()[0].value
+		}
+		parts[i] = d.on(program.NewFilter(d.rel, fn.Eq(chosen, numbers[i])))
+	}
+	return l.merge(e, parts)
+}
+
+// filled returns the data points of rows with the measures of model, all of which hold x.
+func filled(rows, model *dataset, x fn.Expr) *dataset {
+	measures := model.measures()
+	for i := range measures {
+		measures[i].value = x
+	}
+	return rows.having(rows.identifiers(), measures)
+}
+
+// merge returns the union of the parts of a conditional, with the viral attributes of any of them.
+func (l *lowering) merge(e syntax.Expr, parts []*dataset) *dataset {
+	all := slices.Concat(parts[0].identifiers(), parts[0].measures())
+	for _, part := range parts {
+		for _, c := range part.viral() {
+			if !all.has(c.name) {
+				all = append(all, c)
+			}
+		}
+	}
+	whole := make([]*dataset, len(parts))
+	for i, part := range parts {
+		whole[i] = part.having()
+	}
+	for _, c := range all {
+		xs := make([]fn.Expr, len(parts))
+		for i, part := range parts {
+			xs[i] = fn.Null
+			if own := part.components.with(c.role); own.has(c.name) {
+				xs[i] = own.named(c.name).value
+			}
+		}
+		for i, x := range l.unify(e, conditionalName+" on "+c.name, xs...) {
+			whole[i].components = append(whole[i].components, c.holding(x))
+		}
+	}
+	return l.distinct(e, union(whole...))
+}

@@ -1,0 +1,205 @@
+package vtl
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/program/vtl/dictionary"
+	"github.com/editgo/edit-go/program/vtl/syntax"
+)
+
+// A value is a *dataset, or the fn.Expr of a scalar or a component.
+type value any
+
+// A lowering turns a script into a plan. A statement is lowered when it is
+// first needed, and a mistake abandons it and, silently, all that need it.
+type lowering struct {
+	*unit
+	*program.Builder
+
+	outcomes map[*syntax.Statement]*outcome
+	loaded   map[*dictionary.Dataset]*dataset
+	// current is the statement that is being lowered.
+	current  *outcome
+	findings *program.Log
+	calls    int
+}
+
+// An outcome is what a statement comes to.
+type outcome struct {
+	name string
+	// value is nil until the statement is done, and after a mistake.
+	value value
+	done  bool
+	// pivoted is the type of the measures that a pivot will make, during analysis of a statement that depends on one.
+	pivoted *format.Type
+	// branches is how many conditionals are around the expression that is being lowered.
+	branches int
+	calling  []*syntax.Operator
+}
+
+// abandoned is what a mistake panics with. It never leaves attempt.
+type abandoned struct{}
+
+func (u *unit) lower(b *program.Builder) {
+	l := &lowering{unit: u, Builder: b, outcomes: map[*syntax.Statement]*outcome{}, loaded: map[*dictionary.Dataset]*dataset{}}
+	l.current = &outcome{}
+	for name := range u.operators.names() {
+		operator, _ := u.operators.exactly(name)
+		attempt(func() { l.checkDefaults(operator) })
+	}
+	for _, s := range u.statements {
+		wanted := s.Persistent || b.WantsTemporaries()
+		if !wanted && !s.MayCheck {
+			continue
+		}
+		switch v := l.statement(s).value.(type) {
+		case *dataset:
+			if wanted {
+				b.Output(v.shared())
+			}
+		case fn.Expr:
+			if wanted {
+				b.OutputScalar(s.Name.Text, program.OneRow(), v)
+			}
+		}
+	}
+}
+
+func attempt(do func()) {
+	defer func() {
+		if r := recover(); r != nil && r != (abandoned{}) {
+			panic(r)
+		}
+	}()
+	do()
+}
+
+// fail reports a mistake and abandons the statement.
+func (l *lowering) fail(at syntax.Expr, message string, args ...any) {
+	l.Errorf(at.Span(), message, args...)
+	panic(abandoned{})
+}
+
+// failShape is fail for a mistake about which measures there are. After a pivot, only a run can tell.
+func (l *lowering) failShape(at syntax.Expr, message string, args ...any) {
+	if l.current.pivoted != nil {
+		panic(abandoned{})
+	}
+	l.fail(at, message, args...)
+}
+
+func (l *lowering) statement(s *syntax.Statement) *outcome {
+	if o := l.outcomes[s]; o != nil {
+		return o
+	}
+	outer, o := l.current, &outcome{name: s.Name.Text}
+	l.outcomes[s], l.current = o, o
+	attempt(func() {
+		switch v := l.eval(s.Value, &scope{}).(type) {
+		case *dataset:
+			if len(v.components) == 0 && o.pivoted == nil {
+				l.fail(s.Value, "this leaves %s with no components", s.Name)
+			}
+			o.value = v.settled(s.Name.Text)
+		case fn.Expr:
+			o.value = l.settle(v)
+		}
+	})
+	o.done, l.current = true, outer
+	return o
+}
+
+// settle computes a scalar now, if there is data, so that its users see a constant.
+func (l *lowering) settle(x fn.Expr) fn.Expr {
+	if _, isLiteral := x.(*fn.Literal); isLiteral {
+		return x
+	}
+	rows, ok := l.Fetch(program.OneRow(), x)
+	if !ok {
+		return x
+	}
+	constant := fn.Constant(x.Type().Kind, rows[0][0])
+	if x.Type().IsApproximate() {
+		return fn.Float(constant)
+	}
+	return constant
+}
+
+// global returns the result, input or scalar that a name stands for, or nil.
+func (l *lowering) global(name *syntax.Name) value {
+	s, isResult := l.results.find(name)
+	input, isInput := l.inputs.find(name)
+	scalar, isScalar := l.scalars.find(name)
+	switch {
+	case isResult && !(isInput && input.Name == name.Text || isScalar && scalar.Name == name.Text):
+		return l.result(name, l.statement(s))
+	case isInput && !(isScalar && scalar.Name == name.Text):
+		l.link(input.Name)
+		return l.input(input)
+	case isScalar:
+		l.link(scalar.Name)
+		return l.Parameter(scalar)
+	}
+	return nil
+}
+
+func (l *lowering) result(name *syntax.Name, o *outcome) value {
+	switch {
+	case o == l.current:
+		l.fail(name, "%s is computed from itself", o.name)
+	case !o.done:
+		l.fail(name, "there is a cycle: %s is computed from %s, which needs %[1]s", l.current.name, o.name)
+	case o.value == nil:
+		panic(abandoned{})
+	case o.pivoted != nil:
+		l.current.pivoted = o.pivoted
+	}
+	l.link(o.name)
+	return o.value
+}
+
+func (l *lowering) link(from string) { l.Link(from, l.current.name, l.current.name) }
+
+func (l *lowering) unknownName(name *syntax.Name) {
+	known := slices.AppendSeq(slices.AppendSeq(slices.Collect(l.results.names()), l.inputs.names()), l.scalars.names())
+	l.fail(name, "there is no dataset or scalar %s%s", name, program.DidYouMean(name.Text, slices.Values(known)))
+}
+
+func (l *lowering) input(declared *dictionary.Dataset) *dataset {
+	if d := l.loaded[declared]; d != nil {
+		return d
+	}
+	read := l.StrictInput(program.Input{Name: declared.Name, Format: &declared.Format}, func(field int, x fn.Expr) (fn.Expr, string) {
+		if domain := declared.Domains[field]; domain != nil {
+			return l.inDomain(x, domain), "is not in " + domain.Name
+		}
+		return fn.True, ""
+	})
+	d := &dataset{name: declared.Name, rel: read.Rel, row: read.Row}
+	for i, f := range declared.Fields {
+		d.components = append(d.components, component{name: f.Name, role: f.Role, value: read.Fields[i].Value, domain: declared.Domains[i]})
+	}
+	l.loaded[declared] = d
+	return d
+}
+
+// stop returns an expression of type t that ends the run when it is computed.
+func stop(at syntax.Expr, t format.Type, message string, details ...fn.Expr) fn.Expr {
+	return fn.Stop(t, append([]fn.Expr{fn.Str(fmt.Sprintf("%s: %s", at.Span(), message))}, details...)...)
+}
+
+// guard returns x, but ends the run where bad is true. Analysis reports it if that is sure to happen.
+func (l *lowering) guard(at syntax.Expr, x, bad fn.Expr, message string, details ...fn.Expr) fn.Expr {
+	if bad == fn.False || fn.IsNullLiteral(bad) {
+		return x
+	}
+	if bad == fn.True && l.current.branches == 0 && !l.HasData() {
+		text, _ := fn.ValueOf[string](fn.Concat(details...))
+		l.fail(at, "%s%s", message, text)
+	}
+	return fn.If(bad, stop(at, x.Type(), message, details...), x)
+}

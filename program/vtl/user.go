@@ -1,0 +1,202 @@
+package vtl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/functions/vtlops"
+	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/program/vtl/dictionary"
+	"github.com/editgo/edit-go/program/vtl/syntax"
+)
+
+// maxCalls bounds the calls of users' operators, each of which is expanded in place.
+const maxCalls = 200_000
+
+func (l *lowering) checkDefaults(o *syntax.Operator) {
+	for _, p := range o.Parameters {
+		if p.Default != nil {
+			l.conform(p.Default, l.eval(p.Default, &scope{}), p.Type, "the default of "+p.Name.Text)
+		}
+	}
+}
+
+func (l *lowering) userCall(e *syntax.UserCall, s *scope) value {
+	o, ok := l.operators.find(e.Name)
+	switch l.calls++; {
+	case !ok:
+		l.fail(e.Name, "there is no operator %s%s", e.Name, program.DidYouMean(e.Name.Text, l.operators.names()))
+	case len(e.Args) > len(o.Parameters):
+		l.fail(e, "%s has %d parameters, not %d", o.Name, len(o.Parameters), len(e.Args))
+	case slices.Contains(l.current.calling, o):
+		l.fail(e, "%s calls itself", o.Name)
+	case l.calls > maxCalls:
+		l.fail(e, "the script calls its operators more than %d times", maxCalls)
+	}
+	body := *s
+	body.bound, body.used = namespace[any]{}, nil
+	for i, p := range o.Parameters {
+		arg := p.Default
+		if i < len(e.Args) && e.Args[i] != nil {
+			arg = e.Args[i]
+		}
+		if arg == nil {
+			l.fail(e, "%s needs a value for %s", o.Name, p.Name)
+		}
+		body.bound.add(p.Name.Text, l.argument(arg, p, o.Name.Text+"'s parameter "+p.Name.Text, s))
+	}
+
+	l.current.calling = append(l.current.calling, o)
+	result := l.eval(o.Body, &body)
+	l.current.calling = l.current.calling[:len(l.current.calling)-1]
+	if o.Returns == nil {
+		return result
+	}
+	return l.conform(e, result, o.Returns, "the result of "+o.Name.Text)
+}
+
+// argument returns what a parameter is bound to: a value, or the name of a component, set or ruleset.
+func (l *lowering) argument(arg syntax.Expr, p syntax.Parameter, what string, s *scope) any {
+	name, isName := arg.(*syntax.Name)
+	if isName {
+		name = s.actual(name)
+	}
+	switch t := p.Type; {
+	case t.Form == syntax.ScalarForm:
+		return l.conform(arg, l.eval(arg, s), t, what)
+	case t.Form == syntax.DatasetForm:
+		// Inside the operator, the dataset goes by the parameter's name.
+		d := l.conform(arg, l.eval(arg, s), t, what).(*dataset)
+		d = d.on(d.rel)
+		d.name = p.Name.Text
+		return d
+	case t.Form == syntax.ComponentForm && s.data != nil:
+		return l.componentArgument(arg, t, what, s)
+	case !isName:
+		l.fail(arg, "%s needs the name of a %s", what, t.Keyword)
+	case t.Form == syntax.SetForm:
+		kind, _ := l.kindOf(t.Element)
+		l.convert(arg, fn.Constant(l.domain(name, s).Kind, nil), kind, what)
+	case t.Form == syntax.RulesetForm:
+		if sort := sortOf(l.ruleset(name, s)); t.Keyword != "ruleset" && !strings.HasPrefix(sort, t.Keyword) {
+			l.fail(arg, "%s needs a %s ruleset, and %s is %s", what, t.Keyword, name, sort)
+		}
+	}
+	return name
+}
+
+// componentArgument binds a parameter inside a clause. A component goes by name, so that the body can aggregate it.
+func (l *lowering) componentArgument(arg syntax.Expr, t *syntax.Type, what string, s *scope) any {
+	if name, ok := arg.(*syntax.Name); ok && !s.closed {
+		bound, _ := s.bound.find(name)
+		if _, isValue := bound.(fn.Expr); !isValue {
+			if i := l.position(s.data, name, s); i >= 0 {
+				if !l.fits(s.data.components[i], t) {
+					l.fail(arg, "%s needs %s", what, t.At.Text())
+				}
+				return s.actual(name)
+			}
+		}
+	}
+	return l.conform(arg, l.eval(arg, s), t, what)
+}
+
+// sortOf returns the keyword of a ruleset's type.
+func sortOf(r *syntax.Ruleset) string {
+	sort, on := "datapoint", "_on_variables"
+	if r.Subject != nil {
+		sort = "hierarchical"
+	}
+	if r.OnDomains {
+		on = "_on_valuedomains"
+	}
+	return sort + on
+}
+
+// conform returns v, which must have the type t.
+func (l *lowering) conform(at syntax.Expr, v value, t *syntax.Type, what string) value {
+	d, isDataset := v.(*dataset)
+	switch {
+	case isDataset && t.Form == syntax.DatasetForm:
+		l.conformDataset(at, d, t, what)
+		return d
+	case isDataset:
+		l.fail(at, "%s needs %s, not a dataset", what, t.At.Text())
+	case t.Form == syntax.ComponentForm && t.Element == nil:
+		return v
+	case t.Form == syntax.ComponentForm:
+		t = t.Element
+	case t.Form != syntax.ScalarForm:
+		l.fail(at, "%s needs %s, not a scalar", what, t.At.Text())
+	}
+
+	kind, domain := l.kindOf(t)
+	x := l.convert(at, v.(fn.Expr), kind, what)
+	if kind == number {
+		x = vtlops.AsNumber(x)
+	}
+	allowed := []fn.Expr{l.inDomain(x, domain)}
+	if t.NotNull {
+		allowed = append(allowed, fn.IsNotNull(x))
+	}
+	if t.Condition != nil {
+		allowed = append(allowed, l.about("value", x, t.Condition))
+	}
+	if t.Values != nil {
+		xs := l.unify(t, what, append([]fn.Expr{x}, l.items(t.Values, &scope{})...)...)
+		allowed = append(allowed, vtlops.In(xs[0], xs[1:]...))
+	}
+	return l.guard(at, x, fn.Not(fn.And(allowed...)), what+" needs "+t.At.Text()+", not ", fn.Coalesce(fn.Text(x), fn.Str("null")))
+}
+
+// fits reports whether a component has the role and the kind that a type asks for.
+func (l *lowering) fits(c component, t *syntax.Type) bool {
+	role, hasRole := dictionary.RoleNamed(t.Keyword)
+	kind, _ := l.kindOf(t.Element)
+	_, ok := implicit(c.value, kind)
+	return ok && (!hasRole || c.role == role || role == format.Attribute && c.role == format.ViralAttribute)
+}
+
+// conformDataset holds d to the named components of a type, and the rest to its counts.
+func (l *lowering) conformDataset(at syntax.Expr, d *dataset, t *syntax.Type, what string) {
+	var taken []int
+	for _, c := range t.Components {
+		if c.Name == nil {
+			continue
+		}
+		positions := d.matching(c.Name)
+		if positions == nil || !l.fits(d.components[positions[0]], c.Type) {
+			l.failShape(at, "%s needs a dataset with %s %s", what, c.Type.At.Text(), c.Name)
+		}
+		taken = append(taken, positions[0])
+	}
+	rest := d.components.without(taken...)
+	// A count of one is served before those that take all they can.
+	for _, count := range []string{"_", "_+", "_*"} {
+		for _, c := range t.Components {
+			if c.Count != count {
+				continue
+			}
+			fits := func(other component) bool { return l.fits(other, c.Type) }
+			switch first := slices.IndexFunc(rest, fits); {
+			case first < 0 && count != "_*":
+				l.failShape(at, "%s needs a dataset with %s %s", what, c.Type.At.Text(), count)
+			case count == "_":
+				rest = rest.without(first)
+			default:
+				rest = slices.DeleteFunc(rest, fits)
+			}
+		}
+	}
+	for _, other := range rest {
+		counted := func(c syntax.ComponentType) bool {
+			role, _ := dictionary.RoleNamed(c.Type.Keyword)
+			return c.Name == nil && c.Type.Keyword != "component" && role == other.role
+		}
+		if slices.ContainsFunc(t.Components, counted) {
+			l.failShape(at, "%s needs %s, which leaves no place for %s", what, t.At.Text(), other.name)
+		}
+	}
+}
