@@ -71,11 +71,20 @@ func (o *operating) cellScope(c *cube, result *program.Dataset) *scope {
 		o.Errorf(name.Span, "%s is not one of the KEYS, so it stands only inside a function such as sum(%[1]s)", name.Span.Text())
 		return fn.Null
 	}
+	members := func(arg expr) fn.Expr { return fn.List{c.members(o.value(arg, each))} }
 	cell.listArgument = func(arg expr) fn.Expr {
 		if !o.variesByRecord(arg, d) {
 			return o.expr(arg, cell)
 		}
-		return fn.List{c.members(o.value(arg, each))}
+		return members(arg)
+	}
+	cell.aggregate = func(e *callExpr) fn.Expr {
+		f, _ := o.catalogue.get(e.name.Text)
+		s := *cell
+		if _, constant := e.args[0].(*literalExpr); constant { // count(1) counts the records, as in SQL
+			s.listArgument = members
+		}
+		return o.callCatalogue(f, e, &s)
 	}
 	each.aggregate = func(e *callExpr) fn.Expr {
 		o.Errorf(e.span(), "an aggregate inside another needs BY, to say which records it takes")

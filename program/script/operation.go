@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,6 +40,7 @@ func (decl *operation) lower(l *lowering) {
 	if decl.output != nil {
 		o.output = *decl.output
 	}
+	o.output.Text = cmp.Or(l.datasets.spelling(o.output.Text), o.output.Text)
 	inputs := make([]*program.Dataset, len(decl.inputs))
 	for i, name := range decl.inputs {
 		inputs[i] = o.read(name)
