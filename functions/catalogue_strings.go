@@ -60,7 +60,7 @@ var stringFunctions = []*Function{
 	},
 	{
 		Name: "left", Params: slices.Concat(texts("s"), numbers("n")), Doc: "The first n characters of s.",
-		Build:    end(&Op{SQL: "left({0}, {1})"}),
+		Build:    end(opLeft),
 		Examples: []Example{{"left('FR10', 2)", "FR"}, {"length(left('FR10', -1))", "0"}},
 	},
 	{
@@ -164,6 +164,11 @@ var (
 
 // From returns s from a positive position on.
 func From(s, position Expr) Expr { return opRest.Of(StringType, s, position) }
+
+var opLeft = &Op{SQL: "left({0}, {1})"}
+
+// Left returns the first n characters of s; n must not be negative.
+func Left(s, n Expr) Expr { return opLeft.Of(StringType, s, n) }
 
 func substring(args []Expr) Expr {
 	from := Position(args[1])

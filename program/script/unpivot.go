@@ -1,7 +1,9 @@
 package script
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
@@ -13,10 +15,12 @@ type unpivotOperation struct {
 	heading, cell variable
 }
 
-// A turned is a column that becomes records.
+// A turned is the cells of one column, or of several, with a row for each.
 type turned struct {
 	program.Field
-	heading, filled fn.Expr
+	rel program.Rel
+	// place numbers the column among those that are turned.
+	place, heading fn.Expr
 	// text is set in place of Value if the loader has to read the cells as another type.
 	text fn.Expr
 }
@@ -27,16 +31,16 @@ func (u *unpivotOperation) transform(o *operating, inputs []*program.Dataset) *p
 	if !ok {
 		return nil
 	}
-	columns := u.columns(o, d, keys)
 	d.Position()
+	columns := bundled(d.Rel, u.columns(o, d, keys))
 	rels := make([]program.Rel, len(columns))
 	for i, c := range columns {
-		rels[i] = program.NewFilter(d.Rel, c.filled)
+		rels[i] = c.rel
 	}
 	stack := program.NewStack(rels...)
 	keep(d, keys)
 	d.Remap(func(name string, x fn.Expr) fn.Expr { return stack.Column(name, func(int) fn.Expr { return x }) })
-	d.Order = append(d.Order, program.SortKey{Expr: stack.Column("column", fn.Int)})
+	d.Order = append(d.Order, program.SortKey{Expr: stack.Column("column", func(i int) fn.Expr { return columns[i].place })})
 
 	heading := program.NewField("", stack.Column(u.heading.name.Text, func(i int) fn.Expr { return columns[i].heading }))
 	cell := program.NewField("", stack.Column(u.cell.name.Text, func(i int) fn.Expr { return columns[i].Value }))
@@ -103,13 +107,16 @@ func (u *unpivotOperation) columns(o *operating, d *program.Dataset, keys []int)
 				d.Name, u.heading.name.Text, err)
 			continue
 		}
-		columns = append(columns, u.turn(f, fn.Constant(u.heading.kind, heading)))
+		columns = append(columns, u.turn(turned{
+			Field: f, rel: program.NewFilter(d.Rel, filled(f)), place: fn.Int(len(columns)), heading: fn.Constant(u.heading.kind, heading),
+		}))
 	}
 	return columns
 }
 
-func (u *unpivotOperation) turn(f program.Field, heading fn.Expr) turned {
-	c := turned{Field: f, heading: heading, filled: filled(f)}
+// turn sets what is needed to give the cells of a column the type that they are to have.
+func (u *unpivotOperation) turn(c turned) turned {
+	f := c.Field
 	switch kind, ok := format.CommonKind(f.Kind, u.cell.kind); {
 	case f.Carried || f.Kind == format.String && u.cell.kind != format.String:
 		c.Value, c.text = nil, fn.Cast(f.Value, fn.StringType)
@@ -119,4 +126,42 @@ func (u *unpivotOperation) turn(f program.Field, heading fn.Expr) turned {
 		c.Value, c.text, c.Origin = nil, fn.FullText(f.Value), nil
 	}
 	return c
+}
+
+// bundled returns columns with those that are texts of one origin, of which
+// a sheet may have thousands, taken together in one pass over the records.
+func bundled(records program.Rel, columns []turned) (all []turned) {
+	var origins []fn.Expr
+	texts := map[fn.Expr][]turned{}
+	for _, c := range columns {
+		if c.text == nil || !fn.IsNullLiteral(c.Unread) {
+			all = append(all, c)
+			continue
+		}
+		if texts[c.Origin] == nil {
+			origins = append(origins, c.Origin)
+		}
+		texts[c.Origin] = append(texts[c.Origin], c)
+	}
+	for _, origin := range origins {
+		all = append(all, bundle(records, texts[origin]))
+	}
+	return all
+}
+
+// bundle tags each text with its column, since a row is expanded by only one value.
+func bundle(records program.Rel, columns []turned) turned {
+	width := len(strconv.Itoa(len(columns)))
+	tagged, legend := make([]fn.Expr, len(columns)), make([][]fn.Expr, len(columns))
+	for i, c := range columns {
+		tag := fn.Str(fmt.Sprintf("%0*d", width, i))
+		tagged[i], legend[i] = fn.Strict(fn.Concat(tag, c.text), c.text), []fn.Expr{tag, c.place, c.heading}
+	}
+	tag, place, heading := program.NewColumn("tag", format.Type{}), program.NewColumn("column", format.Type{}), program.NewColumn("heading", format.Type{})
+	tags := program.NewValues([]*program.Column{tag, place, heading}, legend)
+	cells := program.NewExpand(records, "cell", tagged)
+	return turned{
+		Field: columns[0].Field, place: place, heading: heading, text: fn.From(cells.Column, fn.Int(width+1)),
+		rel: program.NewJoin(program.Lookup, cells, tags, fn.Eq(fn.Left(cells.Column, fn.Int(width)), tag)),
+	}
 }
