@@ -71,9 +71,8 @@ type history struct {
 	*lowering
 	call  *callExpr
 	frame *program.Frame
-	// series and time place a record of the frame.
-	series []fn.Expr
-	time   fn.Expr
+	// place is the series and, last, the time of a record of the frame.
+	place []fn.Expr
 	// points has a row for each series and time, whose last key is the time.
 	points *program.Aggregate
 	value  fn.Expr
@@ -89,22 +88,15 @@ func (l *lowering) history(e *callExpr, s *scope) *history {
 		return nil
 	}
 	value, order := l.value(e.args[0], s), g.order.Value
-	series, time := slices.Clip(g.keys), order
-	switch kind := order.Type().Kind; {
-	case kind.Numeric():
-		time = fn.Comparable(order)[0]
-	case kind == format.Date:
-		time = fn.Ordinal(order)
-	case kind == format.Period:
-		series, time = append(series, fn.Frequency(order)), fn.Ordinal(order)
-	default:
+	if kind := order.Type().Kind; !kind.Numeric() && !fn.IsTime(kind) {
 		l.Errorf(e.across.order.Span, "ORDER needs a number, a date or a period, not %s", noun(kind))
 		return nil
 	}
-	dated := program.NewFilter(s.source(append(slices.Clip(g.keys), value, order)...), fn.IsNotNull(order))
-	h := &history{lowering: l, call: e, frame: s.frame, series: series}
-	h.points = program.NewAggregate(dated, program.DefineAll(append(slices.Clip(series), time))...)
-	h.time = s.frame.Let("time", time)
+	records := s.source(append(slices.Clip(g.keys), value, order)...)
+	dated := &program.Frame{Rel: program.NewFilter(records, fn.IsNotNull(order))}
+	points := slices.Concat(g.keys, timeOf(dated, records, order))
+	h := &history{lowering: l, call: e, frame: s.frame, place: slices.Concat(g.keys, timeOf(s.frame, records, order))}
+	h.points = program.NewAggregate(dated.Rel, program.DefineAll(points)...)
 	h.value = h.points.Reduce(e.name.Text, fn.AnyOf(value))
 	unique := s.dataset.Unique
 	if len(unique) == 0 || slices.ContainsFunc(unique, func(x fn.Expr) bool { return x != order && !slices.Contains(g.keys, x) }) {
@@ -115,9 +107,24 @@ func (l *lowering) history(e *callExpr, s *scope) *history {
 	return h
 }
 
+// timeOf returns, in a frame of some records, the order field as a number; for a period, after its frequency.
+func timeOf(frame *program.Frame, records program.Rel, order fn.Expr) []fn.Expr {
+	switch order.Type().Kind {
+	case format.Date:
+		return []fn.Expr{fn.Ordinal(order)}
+	case format.Period: // there are few, and each is slow to take apart
+		periods := program.NewAggregate(records, program.Define("period", order))
+		period := periods.Keys[0].Column
+		return lookupByKeys(frame, []fn.Expr{order}, periods, []fn.Expr{period}, fn.Frequency(period), fn.Ordinal(period))
+	default:
+		return fn.Comparable(order)
+	}
+}
+
 // earlier returns the value so many units before each record, or null where there is a gap.
 func (h *history) earlier(distance fn.Expr) fn.Expr {
-	wanted := append(slices.Clip(h.series), fn.Sub(h.time, distance))
+	wanted, last := slices.Clone(h.place), len(h.place)-1
+	wanted[last] = fn.Sub(wanted[last], distance)
 	keys := program.Columns(h.points.Keys)
 	if h.repeated != nil {
 		unclear := program.NewJoin(program.Inner, h.frame.Rel, program.NewFilter(h.points, h.repeated), program.SameKeys(wanted, keys))
