@@ -103,6 +103,9 @@ func (o *operating) refuseManyToMany(d, e *program.Dataset, own, theirs []int) {
 	both := program.NewJoin(program.Inner, left.Rel, right.Rel, program.SameKeys(cells(left, left.Keys), cells(right, right.Keys)))
 	o.Refuse(o.at, both, fn.Str("the key "), left.KeyText(left.Keys),
 		fn.Str(fmt.Sprintf(" is repeated both in %s and in %s, so MERGE cannot tell which records belong together", d.Name, e.Name)))
+	// The run stops only after the join, which such keys could make enormous.
+	refused := lookupByKeys(&e.Frame, cells(e, theirs), both, cells(left, left.Keys), fn.True)[0]
+	e.Rel = program.NewFilter(e.Rel, fn.IsNull(refused))
 }
 
 // widened returns the declaration of a field that holds the values of both a and b.
