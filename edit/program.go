@@ -46,6 +46,8 @@ type Schema struct {
 type Structure struct {
 	Name   string
 	Fields []Field
+	// Open is set in a Schema if a run may add columns that it carries along from its files.
+	Open bool
 }
 
 func describe(p *program.Program, plan *program.Plan) Schema {
@@ -55,13 +57,15 @@ func describe(p *program.Program, plan *program.Plan) Schema {
 		s.Rules[i].Passed = 0
 	}
 	for _, input := range p.Inputs {
-		s.Inputs = append(s.Inputs, Structure{input.Name, input.Format.Fields})
+		s.Inputs = append(s.Inputs, Structure{Name: input.Name, Fields: input.Format.Fields})
 	}
 	for _, set := range p.ParameterSets {
 		s.ParameterSets = append(s.ParameterSets, set.Name)
 	}
 	for _, result := range plan.Results {
-		s.Results = append(s.Results, structureOf(result.Dataset))
+		structure := structureOf(result.Dataset)
+		structure.Open = result.Open
+		s.Results = append(s.Results, structure)
 	}
 	return s
 }
