@@ -59,8 +59,8 @@ func (l *lowering) variesByRecord(e expr, d *program.Dataset) bool {
 	case *nameExpr:
 		return d.Index(e.name.Text) >= 0
 	case *callExpr:
-		if l.isAggregate(e) {
-			return false
+		if e.across != nil || l.isAggregate(e) {
+			return e.across != nil
 		}
 	}
 	return slices.ContainsFunc(operands(e), func(operand expr) bool { return l.variesByRecord(operand, d) })
