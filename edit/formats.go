@@ -9,6 +9,7 @@ import (
 	"github.com/editgo/edit-go/importers/gesmes"
 	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/parquet"
+	"github.com/editgo/edit-go/importers/sheets"
 )
 
 // A fileFormat is a kind of file that inputs can be.
@@ -23,6 +24,11 @@ type openFunc func(*dataFile, *format.Format) (importers.Reader, error)
 
 // fileFormats lists every format. A file has the first that knows it.
 var fileFormats = []fileFormat{
+	{startsWith(zipMark), seeking(sheets.NewXLSXReader)}, // other zip archives have been unpacked
+	{startsWith("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), seeking(sheets.NewXLSReader)},
+	{startsWith("%PDF-"), refused("it is a PDF document, not a data file")},
+	{startsWith("7z\xbc\xaf", "Rar!\x1a", "\xfd7zXZ", "\x28\xb5\x2f\xfd"), refused("of compressed files, only .gz and .zip can be read")},
+	{startsWith("<!DOCTYPE html", "<!DOCTYPE HTML", "<!doctype html", "<html", "<HTML"), refused("it is a web page, not a data file")},
 	{parquet.Is, seeking(parquet.NewReader)},
 	{gesmes.Is, seeking(gesmes.NewReader)},
 	{func(_ []byte, f *format.Format) bool { return f.Layout.Fixed }, streamed(fixed.NewReader)},

@@ -21,6 +21,7 @@ import (
 	"github.com/editgo/edit-go/importers/gesmes"
 	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/remote"
+	"github.com/editgo/edit-go/importers/sheets"
 	"github.com/editgo/edit-go/program"
 )
 
@@ -43,6 +44,7 @@ var forms = []form{
 	{name: "csv", extensions: []string{".csv", ".txt", ""}, write: writeCSV},
 	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, write: asText(json.WriteLines)},
 	{name: "parquet", extensions: []string{".parquet"}, write: writeParquet},
+	{name: "xlsx", extensions: []string{".xlsx"}, write: asText(sheets.Write)},
 	{
 		name: "gesmes", extensions: []string{".ges", ".edi", ".gesmes"}, header: gesmes.HeaderItems,
 		holds: func(d *Dataset) bool { return gesmes.Holds(d.Fields) }, write: asText(gesmes.Write),

@@ -1,0 +1,97 @@
+package sheets
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/editgo/edit-go/format"
+)
+
+// shownDigits is how many digits of a number Excel shows.
+const shownDigits = 15
+
+// A style is what a number format says of the meaning of a number. It never rounds one.
+type style struct {
+	date bool
+	// digits is how many a whole number is filled to with zeros, as a code such as 007 is.
+	digits int
+}
+
+var (
+	literals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|(?i:general)`)
+	elapsed  = regexp.MustCompile(`(?i)\[(h+|m+|s+)\]`)
+)
+
+// styleOf reads a number format. If the workbook gives it no code, it is one of Excel's own.
+func styleOf(id int, code string) style {
+	switch {
+	case code == "":
+		return style{date: 14 <= id && id <= 22 || 27 <= id && id <= 36 || id == 45 || id == 47 || 50 <= id && id <= 58}
+	case len(code) > 1 && strings.Trim(code, "0") == "":
+		return style{digits: len(code)}
+	}
+	return style{date: !elapsed.MatchString(code) && strings.ContainsAny(literals.ReplaceAllString(code, ""), "dmyhsDMYHS")}
+}
+
+// decimalMark is the mark of a sheet's numbers. It is the layout's, so that they agree with those typed as text.
+func decimalMark(layout format.Layout) byte {
+	mark, _ := layout.DecimalMark() // the loader reports a layout that contradicts itself
+	return cmp.Or(mark, '.')
+}
+
+// numbers turns the numbers of one workbook into text.
+type numbers struct {
+	from1904 bool
+	mark     byte
+	styles   []style
+}
+
+func boolean(value bool) string { return strings.ToUpper(strconv.FormatBool(value)) }
+
+// text returns a number that has the style at a position.
+func (n numbers) text(value float64, position int) string {
+	var s style
+	if 0 <= position && position < len(n.styles) {
+		s = n.styles[position]
+	}
+	const lastDay = 2_958_465 // 9999-12-31
+	if s.date && 0 <= value && value <= lastDay {
+		return n.date(value)
+	}
+	text := strconv.FormatFloat(cmp.Or(value, 0), 'f', -1, 64) // -0 is 0
+	if len(text) > shownDigits {
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', shownDigits-1, 64), 64)
+		text = strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	if len(text) < s.digits && !strings.ContainsAny(text, "-.") {
+		return strings.Repeat("0", s.digits-len(text)) + text
+	}
+	return strings.Replace(text, ".", string(n.mark), 1)
+}
+
+// date writes a count of days as a date, a time of day, or both.
+func (n numbers) date(days float64) string {
+	const day, falseLeapDay = 24 * 60 * 60 * 1000, 60 // Excel has a 29 February 1900
+	milliseconds := int64(math.Round(days * day))
+	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+	switch whole := milliseconds / day; {
+	case n.from1904:
+		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	case whole == falseLeapDay:
+		return "1900-02-29"
+	case whole < falseLeapDay:
+		epoch = epoch.AddDate(0, 0, 1)
+	}
+	t := time.UnixMilli(epoch.UnixMilli() + milliseconds).UTC()
+	switch {
+	case milliseconds < day:
+		return t.Format("15:04:05.999")
+	case milliseconds%day == 0:
+		return t.Format(time.DateOnly)
+	}
+	return t.Format("2006-01-02T15:04:05.999")
+}
