@@ -83,12 +83,12 @@ func (x *xlsx) readCell(s *xmlscan.Scanner) string {
 	if number := s.Value("s"); number != nil {
 		style, _ = strconv.Atoi(string(number))
 	}
-	value, inline, isFormula := x.buffer[:0], "", false
+	value, inline, hasValue, isFormula := x.buffer[:0], "", false, false
 	for s.Child() {
 		switch string(s.Name) {
 		case "v":
 			x.buffer = s.AppendText(x.buffer[:0])
-			value = x.buffer
+			value, hasValue = x.buffer, true
 		case "is":
 			inline = richText(s)
 		default:
@@ -99,10 +99,10 @@ func (x *xlsx) readCell(s *xmlscan.Scanner) string {
 	switch {
 	case kind == "inlineStr":
 		return cmp.Or(inline, string(value))
+	case isFormula && (!hasValue || len(value) == 0 && kind != "str"):
+		return unsaved
 	case kind == "str" || kind == "e":
 		return unescaped(string(value))
-	case len(value) == 0 && isFormula:
-		return unsaved
 	case len(value) == 0:
 		return ""
 	case kind == "b":
