@@ -144,6 +144,8 @@ func (o output) publish(ctx context.Context, draft string) error {
 	if err != nil {
 		return err
 	}
+	ctx, cancel := context.WithTimeout(ctx, remote.UploadTime(info.Size()))
+	defer cancel()
 	return store.Put(ctx, o.path, io.NewSectionReader(file, 0, info.Size()))
 }
 

@@ -20,13 +20,16 @@ type fileFlags struct {
 
 func (f *fileFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Func("to", "write results in this `FORM`: "+strings.Join(edit.Forms(), ", "), func(form string) error {
-		f.form = form
-		return edit.CheckWrite(edit.To(form))
-	})
+	flags.StringVar(&f.form, "to", "", "write results in this `FORM`: "+strings.Join(edit.Forms(), ", "))
 	flags.StringToStringVar(&f.header, "header", nil, "fill in the header of a message that --to writes: `NAME=VALUE`, as in sender=FR2")
 	f.maxUnpacked = edit.DefaultMaxUnpacked
 	flags.Var(&f.maxUnpacked, "max-unpacked", "refuse an input whose archives unpack to more than this `SIZE`")
+	cmd.PreRunE = func(*cobra.Command, []string) error { // a mistake should not wait for the end of a long run
+		if f.form != "" && !flags.Changed("out") {
+			return errors.New("--to needs --out, the place to write to")
+		}
+		return edit.CheckWrite(f.writeOptions()...)
+	}
 }
 
 func (f *fileFlags) writeOptions() []edit.WriteOption {

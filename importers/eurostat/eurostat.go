@@ -122,6 +122,9 @@ func (r *Reader) split(cells *importers.Cells, start, end, number int) error {
 			continue
 		}
 		row = part(row[:0], line, at, '\t')
+		for len(row) > 1+len(periods) && len(bytes.TrimSpace(cells.Cell(row[len(row)-1]))) == 0 {
+			row = row[:len(row)-1]
+		}
 		if key = part(key[:0], cells.Cell(row[0]), at, ','); len(key) != r.dimensions || len(row)-1 != len(periods) {
 			return fmt.Errorf("line %d has %d codes and %d values, where the header has %d and %d; the file is cut off or damaged",
 				number, len(key), len(row)-1, r.dimensions, len(periods))

@@ -18,6 +18,9 @@ func init() {
 // Patience is how long a server may stay silent.
 const Patience = 2 * time.Minute
 
+// UploadTime is how long writing so many bytes may take, on a line as slow as 100 kB a second.
+func UploadTime(size int64) time.Duration { return Patience + time.Duration(size/100_000)*time.Second }
+
 // web is the Store of http and https.
 type web struct{}
 

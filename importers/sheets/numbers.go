@@ -48,12 +48,16 @@ type numbers struct {
 	from1904 bool
 	mark     byte
 	styles   []style
+	// fractions is set once a number has had decimals.
+	fractions bool
 }
+
+func (n *numbers) hasFractions() bool { return n.fractions }
 
 func boolean(value bool) string { return strings.ToUpper(strconv.FormatBool(value)) }
 
 // text returns a number that has the style at a position.
-func (n numbers) text(value float64, position int) string {
+func (n *numbers) text(value float64, position int) string {
 	var s style
 	if 0 <= position && position < len(n.styles) {
 		s = n.styles[position]
@@ -70,11 +74,15 @@ func (n numbers) text(value float64, position int) string {
 	if len(text) < s.digits && !strings.ContainsAny(text, "-.") {
 		return strings.Repeat("0", s.digits-len(text)) + text
 	}
-	return strings.Replace(text, ".", string(n.mark), 1)
+	if !strings.Contains(text, ".") {
+		return text
+	}
+	n.fractions = true
+	return strings.Replace(text, ".", string(rune(n.mark)), 1)
 }
 
 // date writes a count of days as a date, a time of day, or both.
-func (n numbers) date(days float64) string {
+func (n *numbers) date(days float64) string {
 	const day, falseLeapDay = 24 * 60 * 60 * 1000, 60 // Excel has a 29 February 1900
 	milliseconds := int64(math.Round(days * day))
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)

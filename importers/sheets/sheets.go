@@ -19,12 +19,15 @@ type workbook interface {
 	names() []string
 	// rows yields every row of a sheet from the first. A row may end early.
 	rows(sheet int) iter.Seq2[[]string, error]
+	// hasFractions reports whether any number so far has had decimals.
+	hasFractions() bool
 }
 
 // A Reader is an importers.Reader for one sheet.
 type Reader struct {
 	book   workbook
 	layout format.Layout
+	traits importers.Traits
 	next   func() ([]string, error, bool)
 	stop   func()
 	// width is that of the widest row so far, to which the others are filled.
@@ -50,6 +53,10 @@ func newReader(book workbook, f *format.Format) (*Reader, error) {
 	}
 	for _, row := range head {
 		r.width = max(r.width, len(row))
+	}
+	// Unless there are true decimals, numbers may have been typed as text with either mark.
+	if r.traits.Separator = ','; book.hasFractions() {
+		r.traits.Decimal = decimalMark(f.Layout)
 	}
 	r.header, _ = f.Headings().Find(head)
 	r.next, r.stop = iter.Pull2(r.rows(sheet))
@@ -155,7 +162,7 @@ func firstText(row []string) string {
 }
 
 // Traits implements importers.Reader.
-func (r *Reader) Traits() importers.Traits { return importers.Traits{Decimal: decimalMark(r.layout)} }
+func (r *Reader) Traits() importers.Traits { return r.traits }
 
 // Notes implements importers.Noter.
 func (r *Reader) Notes() []string { return r.notes }
@@ -177,8 +184,10 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 			return nil, fmt.Errorf("row %d has a formula whose result was not saved; open the workbook in a spreadsheet program and save it",
 				max(r.layout.Range.Top, 1)+r.layout.Skip+r.row)
 		}
-		r.width = max(r.width, len(row))
-		cells.AddRow(append(row, make([]string, r.width-len(row))...))
+		if r.width = max(r.width, len(row)); row != nil {
+			row = append(row, make([]string, r.width-len(row))...)
+		}
+		cells.AddRow(row)
 	}
 	if len(cells.Ends) == 0 {
 		return nil, io.EOF

@@ -31,10 +31,10 @@ func TestNumbersAsExcelShowsThem(t *testing.T) {
 		{0.5, "hh:mm", "12:00:00"},
 		{-3, "d/m/yy", "-3"},
 	} {
-		assert.Equal(t, c.want, numbers{mark: '.', styles: []style{styleOf(164, c.code)}}.text(c.value, 0), c.code)
+		assert.Equal(t, c.want, (&numbers{mark: '.', styles: []style{styleOf(164, c.code)}}).text(c.value, 0), c.code)
 	}
-	assert.Equal(t, "1904-01-02", numbers{from1904: true, styles: []style{styleOf(14, "")}}.text(1, 0))
-	assert.Equal(t, "2,644", numbers{mark: ','}.text(2.644, 0))
+	assert.Equal(t, "1904-01-02", (&numbers{from1904: true, styles: []style{styleOf(14, "")}}).text(1, 0))
+	assert.Equal(t, "2,644", (&numbers{mark: ','}).text(2.644, 0))
 }
 
 func TestStringAcrossContinueRecords(t *testing.T) {

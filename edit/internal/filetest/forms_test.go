@@ -102,6 +102,12 @@ func TestSheetsAndRanges(t *testing.T) {
 	})
 	assert.Contains(t, refusal(t, fields, text(unsaved)), "row 5 has a formula whose result was not saved")
 
+	typed := func(number string) edit.Input {
+		return text(workbook(t, map[string][][]any{"Text": {{"City", "X"}, {"Rome", number}}}, nil))
+	}
+	assert.Equal(t, "CITY,X\nRome,1234.5\n", written(t, run(t, fields, typed("1.234,5"))))
+	assert.Contains(t, refusal(t, fields, typed("1,234")), "DECIMAL")
+
 	sheets["2024"] = sheets["2023"]
 	assert.Contains(t, refusal(t, fields, text(workbook(t, sheets, nil))), "name one, as in LAYOUT { SHEET")
 }
