@@ -54,7 +54,7 @@ func asDamage(err *error) {
 		*err = fmt.Errorf("%v", cause)
 	}
 	if *err != nil {
-		*err = fmt.Errorf("the Parquet file is cut off or damaged: %s", *err) // not wrapped: an io.EOF is not the end
+		*err = fmt.Errorf("the Parquet file is cut off or damaged: %s", (*err).Error()) // not wrapped: an io.EOF is not the end
 	}
 }
 

@@ -34,8 +34,7 @@ func (x *xlsx) rows(sheet int) iter.Seq2[[]string, error] {
 }
 
 func (x *xlsx) readRows(s *xmlscan.Scanner, yield func([]string, error) bool) bool {
-	width := 0
-	for last := 0; s.Child(); last++ {
+	for last, given, width := 0, 0, 0; s.Child(); {
 		number := last + 1
 		if r := s.Value("r"); r != nil {
 			if number, _ = strconv.Atoi(string(r)); number <= last || number > excelize.TotalRows {
@@ -43,13 +42,16 @@ func (x *xlsx) readRows(s *xmlscan.Scanner, yield func([]string, error) bool) bo
 				break
 			}
 		}
-		for ; last+1 < number; last++ {
+		row := x.readRow(s, make([]string, 0, width))
+		if last, width = number, len(row); width == 0 || s.Err() != nil { // a sheet may be formatted to its last row
+			continue
+		}
+		for given++; given < number; given++ {
 			if !yield(nil, nil) {
 				return false
 			}
 		}
-		row := x.readRow(s, make([]string, 0, width))
-		if width = len(row); s.Err() == nil && !yield(row, nil) {
+		if !yield(row, nil) {
 			return false
 		}
 	}
@@ -127,7 +129,7 @@ func richText(s *xmlscan.Scanner) string {
 	for s.Child() {
 		switch string(s.Name) {
 		case "t":
-			text += unescaped(string(s.AppendText(nil)))
+			text += unescaped(string(s.AppendText(make([]byte, 0, 64))))
 		case "r":
 			text += richText(s)
 		default:
@@ -150,5 +152,8 @@ func unescaped(text string) string {
 			return string(rune(r))
 		})
 	}
-	return lineEnds.Replace(text)
+	if strings.Contains(text, "\r") {
+		text = lineEnds.Replace(text)
+	}
+	return text
 }

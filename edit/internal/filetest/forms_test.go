@@ -46,7 +46,8 @@ func TestEmptyResultsReadBack(t *testing.T) {
 
 func TestJSONLinesKeepTypesAndUnreadText(t *testing.T) {
 	result := run(t, "A STRING, X DOUBLE, OK BOOLEAN", text("A,X,OK\n1,1.50,1\n,abc,\n"))
-	assert.Equal(t, `{"A":"1","X":1.5,"OK":true}`+"\n"+`{"A":null,"X":"abc","OK":null}`+"\n", written(t, result, edit.To("jsonl")))
+	lines := strings.Split(written(t, result, edit.To("jsonl")), "\n")
+	assert.Equal(t, []string{`{"A":"1","X":1.5,"OK":true}`, `{"A":null,"X":"abc","OK":null}`, ""}, lines)
 }
 
 func TestWorkbookHasValuesAndNoFormulas(t *testing.T) {

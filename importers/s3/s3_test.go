@@ -1,0 +1,41 @@
+package s3
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// A mock stands in for every service, the instance's metadata among them.
+func TestNoCredentialsAsksNoServer(t *testing.T) {
+	var requests atomic.Int32
+	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		http.NotFound(w, r)
+	}))
+	defer mock.Close()
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
+			t.Setenv(name, "")
+		}
+	}
+	for name, value := range map[string]string{
+		"AWS_ENDPOINT_URL": mock.URL, "AWS_EC2_METADATA_SERVICE_ENDPOINT": mock.URL,
+		"AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+	} {
+		t.Setenv(name, value)
+	}
+	store := &Store{usualClient}
+	_, _, err := store.Get(t.Context(), "s3://bucket/key")
+	require.ErrorContains(t, err, "no AWS credentials")
+	assert.Zero(t, requests.Load())
+
+	_, _, err = store.Get(t.Context(), "s3://bucket")
+	require.ErrorContains(t, err, "s3://BUCKET/KEY")
+}
