@@ -65,7 +65,9 @@ func assign(fields []format.Field, parts int, attributes []string) ([]int, error
 		copy(columns, append(key, period))
 	}
 	positional := columns[:parts+observationColumns]
-	if slices.Max(positional[parts+statusColumn:]) >= 0 { // a format that names one flag would name the others
+	// A format that uses the standard names would do so for the flags too: its other fields are attributes.
+	hasName := func(column int) bool { return named(fields, observationNames[column]) >= 0 }
+	if hasName(periodColumn) && hasName(valueColumn) || slices.Max(positional[parts+statusColumn:]) >= 0 {
 		positional = positional[:parts+statusColumn]
 	}
 	for i, f := range fields {
