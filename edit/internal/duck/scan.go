@@ -71,7 +71,7 @@ func offer(table *store.Table) (from string, withdraw func()) {
 func logicalType(t format.Type) mapping.LogicalType {
 	switch {
 	case t.Codes != nil:
-		return mapping.CreateEnumType(t.Codes.Values)
+		return enumType(t.Codes.Values)
 	case t.IsExact() && t.Storage() >= format.Decimal64:
 		return mapping.CreateDecimalType(uint8(t.StoredPrecision()), uint8(t.Scale()))
 	}
