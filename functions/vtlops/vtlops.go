@@ -101,6 +101,11 @@ func In(x fn.Expr, values ...fn.Expr) fn.Expr {
 		}
 		return fn.In(Days(x), lengths...)
 	}
+	if constant, ok := x.(*fn.Literal); ok && constant.Value != nil && !t.IsApproximate() && areConstants(values) {
+		return fn.Bool(slices.ContainsFunc(values, func(value fn.Expr) bool {
+			return !fn.IsNullLiteral(value) && format.Text(value.(*fn.Literal).Value) == format.Text(constant.Value)
+		}))
+	}
 	if t.Codes == nil {
 		return fn.In(x, values...)
 	}
@@ -125,6 +130,13 @@ func In(x fn.Expr, values ...fn.Expr) fn.Expr {
 		return fn.Not(amongCodes(x, outside))
 	}
 	return amongCodes(x, inside)
+}
+
+func areConstants(xs []fn.Expr) bool {
+	return !slices.ContainsFunc(xs, func(x fn.Expr) bool {
+		_, isLiteral := x.(*fn.Literal)
+		return !isLiteral
+	})
 }
 
 func amongCodes(x fn.Expr, codes []fn.Expr) fn.Expr {

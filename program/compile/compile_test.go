@@ -49,7 +49,13 @@ func TestDiagnostics(t *testing.T) {
 }
 
 func checkChunk(t *testing.T, path, chunk string) {
-	err := analyse(text(path, chunk))
+	files := []compile.File{text(path, chunk)}
+	// The programs of NAME.vtl have the structures in structures/NAME.json.
+	structures := filepath.Join("testdata", "structures", strings.TrimSuffix(filepath.Base(path), ".vtl")+".json")
+	if data, err := os.ReadFile(structures); err == nil {
+		files = append(files, text(structures, string(data)))
+	}
+	err := analyse(files...)
 	found, ok := errors.AsType[program.Diagnostics](err)
 	if !ok && !errors.Is(err, compile.ErrNoProgram) {
 		require.NoError(t, err)

@@ -158,6 +158,12 @@ func (d *dataset) on(rel program.Rel) *dataset {
 	return &moved
 }
 
+func (d *dataset) called(name string) *dataset {
+	renamed := *d
+	renamed.name = name
+	return &renamed
+}
+
 func (d *dataset) where(test fn.Expr) *dataset { return d.on(program.NewFilter(d.rel, test)) }
 
 // settled returns d with a name, and with a column for each component that is computed.

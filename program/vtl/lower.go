@@ -34,6 +34,8 @@ type outcome struct {
 	// value is nil until the statement is done, and after a mistake.
 	value value
 	done  bool
+	// fused is how many statements before it have their expressions inside those of its value.
+	fused int
 	// pivoted is the type of the measures that a pivot will make, during analysis of a statement that depends on one.
 	pivoted *format.Type
 	// branches is how many conditionals are around the expression that is being lowered.
@@ -44,15 +46,25 @@ type outcome struct {
 // abandoned is what a mistake panics with. It never leaves attempt.
 type abandoned struct{}
 
+func (u *unit) newLowering(b *program.Builder) *lowering {
+	return &lowering{unit: u, Builder: b, outcomes: map[*syntax.Statement]*outcome{}, loaded: map[*dictionary.Dataset]*dataset{}}
+}
+
+// checkOperators lowers the script's operators into a plan of their own, only to find their mistakes.
+func (u *unit) checkOperators(operators []*syntax.Operator, reporter *program.Reporter) {
+	p := program.Program{Lower: func(b *program.Builder) {
+		l := u.newLowering(b)
+		for _, o := range operators {
+			attempt(func() { l.checkOperator(o) })
+		}
+	}}
+	_, _ = p.Bind(program.Binding{}, reporter) // the reporter has what it returns
+}
+
 func (u *unit) lower(b *program.Builder) {
-	l := &lowering{unit: u, Builder: b, outcomes: map[*syntax.Statement]*outcome{}, loaded: map[*dictionary.Dataset]*dataset{}}
-	l.current = &outcome{}
-	for name := range u.operators.names() {
-		operator, _ := u.operators.exactly(name)
-		attempt(func() { l.checkDefaults(operator) })
-	}
+	l := u.newLowering(b)
 	for _, s := range u.statements {
-		wanted := s.Persistent || b.WantsTemporaries()
+		wanted := l.isWanted(s)
 		if !wanted && !s.MayCheck {
 			continue
 		}
@@ -104,7 +116,7 @@ func (l *lowering) statement(s *syntax.Statement) *outcome {
 			if len(v.components) == 0 && o.pivoted == nil {
 				l.fail(s.Value, "this leaves %s with no components", s.Name)
 			}
-			o.value = v.settled(s.Name.Text)
+			o.value = l.assign(s, v)
 		case fn.Expr:
 			o.value = l.settle(v)
 		}
@@ -112,6 +124,20 @@ func (l *lowering) statement(s *syntax.Statement) *outcome {
 	o.done, l.current = true, outer
 	return o
 }
+
+// assign returns the result of a statement. Engines plan one long expression
+// sooner than many short ones, so that of a result with one reader goes into the reader's.
+func (l *lowering) assign(s *syntax.Statement, d *dataset) *dataset {
+	const mostFused = 16
+	if l.current.fused++; l.current.fused > mostFused || l.isWanted(s) || l.mentions(s.Name.Text) > 1 ||
+		slices.ContainsFunc(d.components.values(), fn.MayStop) {
+		l.current.fused = 0
+		return d.settled(s.Name.Text)
+	}
+	return d.called(s.Name.Text)
+}
+
+func (l *lowering) isWanted(s *syntax.Statement) bool { return s.Persistent || l.WantsTemporaries() }
 
 // settle computes a scalar now, if there is data, so that its users see a constant.
 func (l *lowering) settle(x fn.Expr) fn.Expr {
@@ -158,6 +184,7 @@ func (l *lowering) result(name *syntax.Name, o *outcome) value {
 	case o.pivoted != nil:
 		l.current.pivoted = o.pivoted
 	}
+	l.current.fused = max(l.current.fused, o.fused)
 	l.link(o.name)
 	return o.value
 }

@@ -15,11 +15,22 @@ import (
 // maxCalls bounds the calls of users' operators, each of which is expanded in place.
 const maxCalls = 200_000
 
-func (l *lowering) checkDefaults(o *syntax.Operator) {
+// checkOperator finds the mistakes of an operator that show without a call: in its defaults
+// and, if it takes only scalars, in its body.
+func (l *lowering) checkOperator(o *syntax.Operator) {
+	l.current = &outcome{calling: []*syntax.Operator{o}}
+	body, onScalars := &scope{}, true
 	for _, p := range o.Parameters {
 		if p.Default != nil {
 			l.conform(p.Default, l.eval(p.Default, &scope{}), p.Type, "the default of "+p.Name.Text)
 		}
+		if onScalars = onScalars && p.Type.Form == syntax.ScalarForm && p.Type.Keyword != "scalar"; onScalars {
+			kind, _ := l.kindOf(p.Type)
+			body.bound.add(p.Name.Text, fn.Placeholder(p.Name.Text, format.Field{Kind: kind}.DeclaredType()))
+		}
+	}
+	if onScalars && !o.HasFreeNames {
+		l.eval(o.Body, body)
 	}
 }
 
@@ -68,10 +79,7 @@ func (l *lowering) argument(arg syntax.Expr, p syntax.Parameter, what string, s 
 		return l.conform(arg, l.eval(arg, s), t, what)
 	case t.Form == syntax.DatasetForm:
 		// Inside the operator, the dataset goes by the parameter's name.
-		d := l.conform(arg, l.eval(arg, s), t, what).(*dataset)
-		d = d.on(d.rel)
-		d.name = p.Name.Text
-		return d
+		return l.conform(arg, l.eval(arg, s), t, what).(*dataset).called(p.Name.Text)
 	case t.Form == syntax.ComponentForm && s.data != nil:
 		return l.componentArgument(arg, t, what, s)
 	case !isName:

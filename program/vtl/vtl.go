@@ -14,6 +14,7 @@ import (
 // A unit is the definitions of all the sources, by name.
 type unit struct {
 	statements   []*syntax.Statement
+	mentioned    map[string]int
 	results      namespace[*syntax.Statement]
 	inputs       namespace[*dictionary.Dataset]
 	scalars      namespace[program.Parameter]
@@ -55,7 +56,7 @@ func Compile(sources []*program.Source, host []*fn.Function, reporter *program.R
 		u.domains.add(domain.Name, domain)
 	}
 	u.define(script, reporter)
-	unused := func(name string) bool { return !script.Mentioned[strings.ToLower(name)] }
+	unused := func(name string) bool { return u.mentions(name) == 0 }
 	for _, d := range declared.Datasets {
 		// A structure that is declared for a result is not that of an input.
 		if _, assigned := u.results.exactly(d.Name); !assigned {
@@ -70,6 +71,7 @@ func Compile(sources []*program.Source, host []*fn.Function, reporter *program.R
 			p.Parameters = append(p.Parameters, scalar)
 		}
 	}
+	u.checkOperators(script.Operators, reporter)
 	return []*program.Program{p}
 }
 
@@ -115,5 +117,7 @@ func (u *unit) define(script *syntax.Script, reporter *program.Reporter) {
 		subjects.declare(v.Subject, true, "given a propagation", reporter)
 		checkCombinations(v, reporter)
 	}
-	u.propagations = script.Propagations
+	u.propagations, u.mentioned = script.Propagations, script.Mentioned
 }
+
+func (u *unit) mentions(name string) int { return u.mentioned[strings.ToLower(name)] }

@@ -16,11 +16,13 @@ type parser struct {
 	// inComponent is set where the grammar takes only expressions on components.
 	inComponent bool
 	mayCheck    bool
+	// operands has the names that the statement uses as operands.
+	operands []*Name
 }
 
 // Parse returns the script that the sources make together, and whether it is whole.
 func Parse(sources []*program.Source, reporter *program.Reporter) (script *Script, whole bool) {
-	script, whole = &Script{Mentioned: map[string]bool{}}, true
+	script, whole = &Script{Mentioned: map[string]int{}}, true
 	for _, source := range sources {
 		p := &parser{Parser: scan.NewParser(tokens, source, reporter), script: script}
 		for !p.AtEnd() {
@@ -46,7 +48,7 @@ func (p *parser) skipStatement(defining bool) {
 
 // statement = (name (':=' | '<-') expr | definition) ';' .
 func (p *parser) statement() {
-	p.inComponent, p.mayCheck = false, false
+	p.inComponent, p.mayCheck, p.operands = false, false, p.operands[:0]
 	if p.Accept("define") {
 		p.definition()
 	} else {
@@ -136,7 +138,8 @@ func (p *parser) components() []*Name { return scan.List(p.Parser, p.component) 
 func (p *parser) variable() *Name { return p.mention(p.name("a name")) }
 
 func (p *parser) mention(name *Name) *Name {
-	p.script.Mentioned[strings.ToLower(name.Text)] = true
+	p.script.Mentioned[strings.ToLower(name.Text)]++
+	p.operands = append(p.operands, name)
 	return name
 }
 
@@ -211,7 +214,7 @@ func (p *parser) scalarItems() []Expr {
 
 // ParseCondition returns the one expression on components that a source holds, or nil.
 func ParseCondition(source *program.Source, reporter *program.Reporter) (condition Expr) {
-	p := &parser{Parser: scan.NewParser(tokens, source, reporter), script: &Script{Mentioned: map[string]bool{}}}
+	p := &parser{Parser: scan.NewParser(tokens, source, reporter), script: &Script{Mentioned: map[string]int{}}}
 	p.Try(func() {
 		x := p.componentExpr()
 		p.Take(scan.EOF, "the end of the condition")

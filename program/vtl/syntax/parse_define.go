@@ -38,7 +38,11 @@ func (p *parser) operator() *Operator {
 		o.Returns = p.dataType(ComponentForm, DatasetForm)
 	}
 	p.Expect("is")
+	p.operands = nil
 	o.Body = p.expr()
+	o.HasFreeNames = slices.ContainsFunc(p.operands, func(name *Name) bool {
+		return !slices.ContainsFunc(o.Parameters, func(parameter Parameter) bool { return name.Is(parameter.Name.Text) })
+	})
 	return o
 }
 

@@ -14,8 +14,8 @@ type Script struct {
 	Operators    []*Operator
 	Rulesets     []*Ruleset
 	Propagations []*Propagation
-	// Mentioned has every name that is used as an operand, in small letters.
-	Mentioned map[string]bool
+	// Mentioned counts how often each name, in small letters, is used as an operand.
+	Mentioned map[string]int
 }
 
 // A Node is a part of a script.
@@ -283,6 +283,8 @@ type Operator struct {
 	Parameters []Parameter
 	Returns    *Type
 	Body       Expr
+	// HasFreeNames is set if Body has operands other than the parameters.
+	HasFreeNames bool
 }
 
 // A Parameter is one parameter of an Operator.
