@@ -86,7 +86,9 @@ func atoi(text []byte) int {
 }
 
 // A DatePattern is a spelling of dates that a layout states. The zero pattern states none.
-type DatePattern struct{ layout string }
+type DatePattern struct{ text, layout string }
+
+func (p DatePattern) String() string { return p.text }
 
 var (
 	patternParts = regexp.MustCompile(`y+|M+|d+|[^\pL\d_]`)
@@ -114,7 +116,7 @@ func ParseDatePattern(pattern string) (DatePattern, error) {
 		!strings.Contains(units, "y") || !strings.Contains(units, "M") || !strings.Contains(units, "d") {
 		return DatePattern{}, errors.New(`must have a year, a month and a day, as "dd/MM/yyyy" has`)
 	}
-	return DatePattern{layout}, nil
+	return DatePattern{pattern, layout}, nil
 }
 
 // IsStated reports whether p is a pattern at all.

@@ -38,6 +38,10 @@ type Field struct {
 	Mandatory bool `json:"mandatory,omitempty"`
 	// Verbatim is set if a string keeps the blanks around it, and "" in quotes is not null.
 	Verbatim bool `json:"-"`
+	// Optional is set if a file may lack the column, which is then all null.
+	Optional bool `json:"-"`
+	// Example is a value to show, as a cell would have it.
+	Example string `json:"-"`
 	// Missing lists the texts that stand for null, besides those of the layout.
 	Missing []string `json:"-"`
 	// Start is the field's first column in a fixed-length record, from 1; 0 is right after the field before.
@@ -66,6 +70,8 @@ type Format struct {
 	// Keys are the positions of the fields that no two records share.
 	Keys   []int
 	Layout Layout
+	// Closed is set if data may have no columns but the fields.
+	Closed bool
 }
 
 // Index returns the position of the field of that name, in any letter case, or -1.

@@ -12,7 +12,8 @@ const HeaderRows = 50
 
 // Headings finds the field that a column heading names.
 type Headings struct {
-	fields int
+	// needed counts the fields that are not optional.
+	needed int
 	// From the most literal spelling to the loosest. A spelling that
 	// several fields share names none of them.
 	spellings [3]map[string]int
@@ -20,8 +21,11 @@ type Headings struct {
 
 // Headings indexes the names and captions of f's fields.
 func (f *Format) Headings() *Headings {
-	h := &Headings{fields: len(f.Fields), spellings: [3]map[string]int{{}, {}, {}}}
+	h := &Headings{spellings: [3]map[string]int{{}, {}, {}}}
 	for i, field := range f.Fields {
+		if !field.Optional {
+			h.needed++
+		}
 		for level, key := range [...]string{fold(field.Name), squeeze(field.Name), squeeze(field.Caption)} {
 			if _, shared := h.spellings[level][key]; shared || key == "" {
 				h.spellings[level][key] = -1
@@ -55,10 +59,10 @@ func (h *Headings) Match(row []string) (fields []int, named int) {
 }
 
 // Find returns the position among rows of the header, which is the first row
-// that names over half the fields, and how many it names; or -1 and 0.
+// that names over half as many fields as are not optional, and how many it names; or -1 and 0.
 func (h *Headings) Find(rows [][]string) (position, named int) {
 	for i, row := range rows[:min(len(rows), HeaderRows)] {
-		if _, named := h.Match(row); 2*named > h.fields {
+		if _, named := h.Match(row); 2*named > h.needed {
 			return i, named
 		}
 	}

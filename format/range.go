@@ -32,3 +32,17 @@ func parseCorner(text string) (row, column int, ok bool) {
 	number, err := strconv.ParseUint(digits, 10, 31)
 	return int(number), column, text != "" && len(letters) <= 3 && (digits == "" || err == nil && number > 0)
 }
+
+// String returns r as ParseRange reads it.
+func (r Range) String() string {
+	corner := func(row, column int) (text string) {
+		for ; column > 0; column = (column - 1) / 26 {
+			text = string(rune('A'+(column-1)%26)) + text
+		}
+		if row > 0 {
+			text += strconv.Itoa(row)
+		}
+		return text
+	}
+	return strings.TrimSuffix(corner(r.Top, r.Left)+":"+corner(r.Bottom, r.Right), ":")
+}

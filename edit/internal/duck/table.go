@@ -103,6 +103,9 @@ func kind(column *sql.ColumnType) (kind format.Kind, scale int) {
 }
 
 func (t *hostTable) needsLoading(c load.Column) bool {
+	if c.Cell < 0 {
+		return true
+	}
 	held, _ := kind(t.columns[c.Cell])
 	return c.Missing != nil || held != c.Kind && (held != format.Integer || c.Kind != format.Number)
 }

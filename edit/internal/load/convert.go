@@ -68,6 +68,10 @@ func (c *converter) reset(rows int) {
 
 // convert sets the rows from first on to the column's cells of some records.
 func (c *converter) convert(cells *importers.Cells, records []int32, first int) {
+	if c.Cell < 0 {
+		c.hasEmpty = true
+		return
+	}
 	text, spans := cells.Text, cells.Spans[c.Cell:]
 	plainNumbers := c.Kind.Numeric() && c.missing == nil
 	verbatim := c.Verbatim && c.Kind == format.String

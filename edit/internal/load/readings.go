@@ -156,7 +156,7 @@ func (l *loader) sampleReadings() error {
 func (l *loader) sample(d *dilemma, column Column) (v votes) {
 	for _, b := range l.head {
 		for row := b.first; row < min(len(b.cells.Ends), sampleRows); row++ {
-			if cells := b.cells.Row(row); column.Cell < len(cells) {
+			if cells := b.cells.Row(row); column.Cell >= 0 && column.Cell < len(cells) {
 				v.cast(d, trim(b.cells.Cell(cells[column.Cell])), l.traits)
 			}
 		}

@@ -28,6 +28,7 @@ type shape struct {
 // A Column is a field and the cell of each record that holds it.
 type Column struct {
 	format.Field
+	// Cell is -1 for an optional field that the input lacks.
 	Cell int
 	// unnamed is set for a column with no heading, which is ignored if it is empty too.
 	unnamed bool
@@ -128,13 +129,18 @@ func Match(header []string, f *format.Format) ([]Column, error) {
 
 	var missing []format.Field
 	for _, c := range columns {
-		if c.Cell < 0 {
+		if c.Cell < 0 && !c.Optional {
 			missing = append(missing, c.Field)
 		}
 	}
 	if missing != nil {
 		return nil, fmt.Errorf("missing column: the header has no %s%s (to go by position, use LAYOUT { HEADER NO; SKIP 1; })",
 			someNames(missing), program.DidYouMean(missing[0].Name, slices.Values(others)))
+	}
+	for _, c := range columns[len(f.Fields):] {
+		if f.Closed && !c.unnamed {
+			return nil, fmt.Errorf("it has a column %s, which the format %s does not allow", c.Name, f.Name)
+		}
 	}
 	return columns, nil
 }
