@@ -143,8 +143,8 @@ func findInput(inputs []*boundInput, name string) (*boundInput, error) {
 func (c *runConfig) bindInputs(p *program.Program, sources Inputs) ([]*boundInput, error) {
 	bound := make([]*boundInput, len(p.Inputs))
 	for i, input := range p.Inputs {
-		bound[i] = &boundInput{Input: program.Input{Name: input.Name, Format: new(*input.Format)}}
-		bound[i].Aliases, bound[i].Optional = input.Aliases, input.Optional
+		input.Format = new(*input.Format)
+		bound[i] = &boundInput{Input: input}
 	}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		b, err := findInput(bound, name)
@@ -166,6 +166,9 @@ func (c *runConfig) bindInputs(p *program.Program, sources Inputs) ([]*boundInpu
 		}
 	}
 	for _, b := range bound {
+		if !b.source.isGiven() && b.BuiltIn != nil {
+			b.source = Reader(strings.NewReader(b.BuiltIn.Text))
+		}
 		if b.absent = !b.source.isGiven() && b.Optional; b.absent {
 			b.source, b.Format.Layout = Reader(strings.NewReader("")), format.Layout{Header: format.HeaderNo}
 		}

@@ -55,7 +55,9 @@ func describe(p *program.Program, plan *program.Plan) Schema {
 		s.Rules[i].Passed = 0
 	}
 	for _, input := range p.Inputs {
-		s.Inputs = append(s.Inputs, Structure{input.Name, input.Format.Fields})
+		if input.BuiltIn == nil {
+			s.Inputs = append(s.Inputs, Structure{input.Name, input.Format.Fields})
+		}
 	}
 	for _, set := range p.ParameterSets {
 		s.ParameterSets = append(s.ParameterSets, set.Name)

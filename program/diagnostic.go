@@ -13,6 +13,8 @@ type Source struct {
 	Name, Text string
 	// Refer reads a file that this one names, by a path with slashes.
 	Refer func(path string) (*Source, error)
+	// Origin, if the text is a translation, returns the place that a part of it comes from.
+	Origin func(Span) Span
 }
 
 // A Span is a stretch of a source, in bytes.
@@ -34,8 +36,16 @@ func (s Span) position() (line, column, lineStart int) {
 	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[lineStart:]) + 1, lineStart
 }
 
+func (s Span) original() Span {
+	if s.Source.Origin == nil {
+		return s
+	}
+	return s.Source.Origin(s)
+}
+
 // String returns "file:line:column".
 func (s Span) String() string {
+	s = s.original()
 	line, column, _ := s.position()
 	return fmt.Sprintf("%s:%d:%d", s.Source.Name, line, column)
 }
@@ -109,6 +119,7 @@ func (r *Reporter) report(at Span, kind, message string) {
 		r.seen = map[Span][]string{}
 	}
 	r.seen[at] = append(r.seen[at], message)
+	at = at.original()
 	line, column, _ := at.position()
 	r.found = append(r.found, Diagnostic{at.Source.Name, line, column, kind, message, at})
 }

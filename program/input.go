@@ -38,14 +38,20 @@ func (b *Builder) Input(in Input) *Dataset {
 	malformed := read("malformed", table.Malformed, fn.StringType)
 	c.add(c.layout, "the record has too few or too many cells", fn.IsNull(malformed), fn.Labelled{Label: "record", Value: malformed})
 
+	b.inspectConformity(c, table.UniqueKeys)
+	return d
+}
+
+// inspectConformity runs the checks, and one for duplicates unless the keys are known to be unique.
+func (b *Builder) inspectConformity(c *conformity, uniqueKeys bool) {
+	d := c.dataset
 	records := &Frame{d.Rel}
-	if table.UniqueKeys {
+	if uniqueKeys {
 		d.Unique = d.Values(d.Keys)
 	} else if len(d.Keys) > 0 {
 		c.add(c.duplicate, "another record has the same keys", fn.IsNull(sharedKeys(d, records)))
 	}
 	c.inspect(b.InspectRecords(d, records))
-	return d
 }
 
 // read returns a stored column, or null if it has no name.

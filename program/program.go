@@ -38,6 +38,8 @@ type Input struct {
 	Aliases []string
 	// Optional is set if it has no records when it is not given.
 	Optional bool
+	// BuiltIn, if set, is the text of a data file to read unless the run is given other data.
+	BuiltIn *Source
 }
 
 // A Parameter is a value that a run is given.

@@ -33,13 +33,15 @@ func parse(source *program.Source, all *definitions, reporter *program.Reporter)
 	p := &parser{Parser: scan.NewParser(syntax, source, reporter)}
 	for !p.AtEnd() {
 		ok := p.Try(func() {
-			switch p.Expect("FORMAT", "PROGRAM", "FUNCTION") {
+			switch p.Expect("FORMAT", "PROGRAM", "FUNCTION", "LOOKUP") {
 			case "FORMAT":
 				all.formats = append(all.formats, p.format())
 			case "PROGRAM":
 				all.programs = append(all.programs, p.program())
 			case "FUNCTION":
 				all.functions = append(all.functions, p.function())
+			case "LOOKUP":
+				all.lookups = append(all.lookups, p.lookup())
 			}
 		})
 		if !ok {
@@ -91,6 +93,8 @@ type clause struct {
 	parse   func()
 	// required clauses must be there, and only repeated ones may be there twice.
 	required, repeated bool
+	// unless is the keyword of a clause that does in place of a required one.
+	unless string
 }
 
 // clauses parses a block of clauses, in any order. If other is set, it gets the
@@ -114,7 +118,7 @@ func (p *parser) clauses(owner token, other func() bool, clauses ...clause) {
 	})
 	whole := p.lost == lost
 	for _, c := range clauses {
-		if c.required && !seen[c.keyword] && whole {
+		if c.required && !seen[c.keyword] && !seen[c.unless] && whole {
 			p.Errorf(owner.Span, "%s has no %s", owner.Text, c.keyword)
 			p.lost++
 		}
@@ -142,7 +146,9 @@ func required(c clause) clause {
 	return c
 }
 
-func (p *parser) text() string       { return p.Take(scan.String, "text in quotes").Text }
+func (p *parser) quoted() token      { return p.Take(scan.String, "text in quotes") }
+func (p *parser) text() string       { return p.quoted().Text }
+func (p *parser) formatName() token  { return p.Name("the name of a format") }
 func (p *parser) fieldName() token   { return p.Name("the name of a field") }
 func (p *parser) datasetName() token { return p.Name("the name of a dataset") }
 
@@ -155,12 +161,15 @@ func (p *parser) kind() format.Kind {
 // variable = name type .
 func (p *parser) variable() variable { return variable{p.Name("the name of a parameter"), p.kind()} }
 
-// format = "FORMAT" name "{" [description] [keys] [layout] "FIELDS" "{" {field} "}" "}" .
+// format = "FORMAT" name "{" [description] [keys] [layout] ["CLOSED" ";"] "FIELDS" "{" {field} "}" {lookup} [rules] "}" .
 func (p *parser) format() *formatDecl {
 	f := &formatDecl{name: p.Name("the name of the format")}
 	p.clauses(f.name, nil,
 		simple(p, "DESCRIPTION", &f.description, p.text),
 		listed(p, "KEYS", &f.keys, p.fieldName),
+		simple(p, "CLOSED", &f.closed, func() bool { return true }),
+		listed(p, "LOOKUP", &f.lookups, p.datasetName),
+		p.rules(&f.rules),
 		clause{keyword: "LAYOUT", parse: func() {
 			p.block(func() { f.layout = append(f.layout, p.layoutOption()) })
 		}},
@@ -204,6 +213,8 @@ func (p *parser) field() *fieldDecl {
 		simple(p, "START", &f.Start, p.column),
 		simple(p, "CAPTION", &f.Caption, p.text),
 		simple(p, "MANDATORY", &f.Mandatory, func() bool { return true }),
+		simple(p, "OPTIONAL", &f.Optional, func() bool { return true }),
+		simple(p, "EXAMPLE", &f.Example, p.plainValue),
 		listed(p, "MISSING", &f.Missing, p.plainValue))
 	return d
 }
@@ -223,7 +234,7 @@ func (p *parser) program() *programDecl {
 	d := &programDecl{name: p.Name("the name of the program")}
 	p.clauses(d.name, nil,
 		simple(p, "DESCRIPTION", new(string), p.text),
-		listed(p, "INPUT", &d.inputs, func() inputDecl { return inputDecl{p.Name("the name of a format"), p.datasetName()} }),
+		listed(p, "INPUT", &d.inputs, func() inputDecl { return inputDecl{p.formatName(), p.datasetName()} }),
 		listed(p, "PARAMETER", &d.parameters, p.variable),
 		clause{keyword: "PARAMETERSET", repeated: true, parse: func() {
 			d.parameterSets = append(d.parameterSets, p.parameterSet())

@@ -2,25 +2,33 @@ package script
 
 import "github.com/editgo/edit-go/program/scan"
 
-// validation = "{" input {lookup} [error] "RULES" "{" {rule} "}" "}" .
+// validation = "{" input {lookup} [error] ["FORMAT" name ";"] [rules] "}" .
 func (p *parser) validation(name token) *validation {
 	v := &validation{}
+	rules := required(p.rules(&v.rules))
+	rules.unless = "FORMAT"
 	p.clauses(name, nil,
 		required(simple(p, "INPUT", &v.input, p.datasetName)),
 		listed(p, "LOOKUP", &v.lookups, p.datasetName),
 		simple(p, "ERROR", &v.errors, p.optionalDataset),
-		clause{keyword: "RULES", required: true, parse: func() {
-			// No other rule depends on a broken one, so analysis can go on without it.
-			lost := p.lost
-			p.block(func() {
-				before := p.lost
-				if r := p.rule(); p.lost == before {
-					v.rules = append(v.rules, r)
-				}
-			})
-			p.lost = lost
-		}})
+		simple(p, "FORMAT", &v.format, func() *token { return new(p.formatName()) }),
+		rules)
 	return v
+}
+
+// rules = "RULES" "{" {rule} "}" .
+func (p *parser) rules(to *[]*ruleDecl) clause {
+	return clause{keyword: "RULES", parse: func() {
+		// No other rule depends on a broken one, so analysis can go on without it.
+		lost := p.lost
+		p.block(func() {
+			before := p.lost
+			if r := p.rule(); p.lost == before {
+				*to = append(*to, r)
+			}
+		})
+		p.lost = lost
+	}}
 }
 
 // rule = ("RECORD" | "DATASET") name body | ("VERTICAL" | "HIERARCHICAL") name "{" "EXPRESSION" body "}" |

@@ -17,6 +17,10 @@ type unit struct {
 	formats   namespace[*format.Format]
 	functions namespace[*functionDecl]
 	catalogue namespace[*fn.Function]
+	lookups   namespace[program.Input]
+
+	formatDecls namespace[*formatDecl]
+	lookupDecls namespace[*lookupDecl]
 }
 
 // Compile returns the programs that the sources define, which may call the
@@ -42,6 +46,11 @@ func Compile(sources []*program.Source, host []*fn.Function, reporter *program.R
 	}
 	for _, decl := range all.formats {
 		u.formats.declare(decl.name, resolveFormat(decl, reporter), "format", reporter)
+		u.formatDecls.set(decl.name.Text, decl)
+	}
+	for _, decl := range all.lookups {
+		u.lookupDecls.declare(decl.name, decl, "lookup", reporter)
+		u.lookups.set(decl.name.Text, u.resolveLookup(decl, reporter))
 	}
 	for _, decl := range all.functions {
 		if IsBuiltIn(decl.name.Text) || u.catalogue.has(decl.name.Text) {
@@ -55,6 +64,10 @@ func Compile(sources []*program.Source, host []*fn.Function, reporter *program.R
 			l.checkFunction(decl)
 		}
 	})
+
+	for _, decl := range all.formats {
+		u.checkFormat(decl, reporter)
+	}
 
 	var programs []*program.Program
 	var names namespace[bool]
@@ -72,7 +85,7 @@ func (u *unit) analyse(reporter *program.Reporter, lower func(*lowering)) {
 }
 
 func resolveFormat(decl *formatDecl, reporter *program.Reporter) *format.Format {
-	f := &format.Format{Name: decl.name.Text, Description: decl.description}
+	f := &format.Format{Name: decl.name.Text, Description: decl.description, Closed: decl.closed}
 	var positions namespace[int]
 	for _, d := range decl.fields {
 		if positions.declare(d.name, len(f.Fields), "field", reporter) {
@@ -106,6 +119,9 @@ func resolveFormat(decl *formatDecl, reporter *program.Reporter) *format.Format 
 
 func resolveField(decl *fieldDecl, reporter *program.Reporter) format.Field {
 	f := decl.field
+	if _, err := format.Parse(f.Kind, f.Example); err != nil && f.Example != "" {
+		reporter.Errorf(decl.name.Span, "the example %v", err)
+	}
 	if decl.length == nil {
 		return f
 	}
@@ -131,10 +147,11 @@ func resolveField(decl *fieldDecl, reporter *program.Reporter) format.Field {
 }
 
 func (u *unit) resolveProgram(decl *programDecl, reporter *program.Reporter) *program.Program {
-	p := &program.Program{Name: decl.name.Text}
+	p, decl := &program.Program{Name: decl.name.Text}, u.withFormats(decl)
 	for _, input := range decl.inputs {
 		f, _ := u.formats.find(input.format, "format", reporter)
-		p.Inputs = append(p.Inputs, program.Input{Name: input.name.Text, Format: f})
+		lookup, _ := u.lookups.get(input.name.Text)
+		p.Inputs = append(p.Inputs, program.Input{Name: input.name.Text, Format: f, BuiltIn: lookup.BuiltIn})
 	}
 	var parameters namespace[program.Parameter]
 	for _, v := range decl.parameters {

@@ -14,6 +14,7 @@ type definitions struct {
 	formats   []*formatDecl
 	programs  []*programDecl
 	functions []*functionDecl
+	lookups   []*lookupDecl
 }
 
 type formatDecl struct {
@@ -22,6 +23,10 @@ type formatDecl struct {
 	keys        []token
 	layout      []layoutOption
 	fields      []*fieldDecl
+	closed      bool
+	// rules hold for every input of the format, and may use the lookups.
+	rules   []*ruleDecl
+	lookups []token
 }
 
 type layoutOption struct {
@@ -82,6 +87,7 @@ type validation struct {
 	input   token
 	lookups []token
 	errors  *token
+	format  *token
 	rules   []*ruleDecl
 }
 

@@ -14,6 +14,8 @@ type validator struct {
 	*lowering
 	decl *validation
 	log  *program.Log
+	// format is the one that the step holds its input to, if any.
+	format *format.Format
 	// passes are the ones still open, in the order they began.
 	passes []*pass
 }
@@ -60,7 +62,7 @@ func (decl *validation) lower(l *lowering) {
 			l.Link(d.Name, v.log.Name, l.step)
 		}
 	}
-	if input == nil {
+	if input == nil || !v.conform(input) {
 		return
 	}
 	var names namespace[bool]
@@ -100,7 +102,13 @@ func (v *validator) newRule(decl *ruleDecl, dataset string) *rule {
 }
 
 // input returns the step's dataset as it is now. The caller may change it.
-func (v *validator) input() *program.Dataset { return v.dataset(v.decl.input) }
+func (v *validator) input() *program.Dataset {
+	d := v.dataset(v.decl.input)
+	if d != nil && v.format != nil {
+		return d.WithOptional(v.format)
+	}
+	return d
+}
 
 // lookup returns the step's input or one of its LOOKUP datasets, or nil.
 func (v *validator) lookup(name token) *program.Dataset {
