@@ -19,6 +19,9 @@ const (
 	withPoint
 	withComma
 	boolean
+	dayFirst
+	monthFirst
+	period
 
 	anyReading = 1<<iota - 1
 )
@@ -33,8 +36,13 @@ type column struct {
 func (c *column) isText() bool { return c.ruledOut == anyReading }
 
 // observe takes a trimmed cell that is not empty. The decimal mark is 0 if it is not known.
-func (c *column) observe(cell []byte, mark byte) {
-	readings := readingsOf(cell, mark)
+func (c *column) observe(cell []byte, mark byte, dates format.DatePattern) {
+	readings := numberReadings(cell, mark)
+	if readings&whole != 0 && len(cell) == len("2024") && cell[0] != '-' {
+		readings |= period // a year may stand among quarters
+	} else if readings == 0 && c.ruledOut&(dayFirst|monthFirst|period) != dayFirst|monthFirst|period {
+		readings = timeReadings(cell, dates)
+	}
 	if i := slices.Index(missingMarks, string(cell[:min(len(cell), 5)])); readings == 0 && i >= 0 {
 		if !slices.Contains(c.missing, missingMarks[i]) {
 			c.missing = append(c.missing, missingMarks[i])
@@ -44,7 +52,7 @@ func (c *column) observe(cell []byte, mark byte) {
 	c.ruledOut, c.hasValue = c.ruledOut|anyReading&^readings, true
 }
 
-func readingsOf(cell []byte, mark byte) (readings reading) {
+func numberReadings(cell []byte, mark byte) (readings reading) {
 	if isCode(cell) {
 		return 0
 	}
@@ -59,6 +67,29 @@ func readingsOf(cell []byte, mark byte) (readings reading) {
 	}
 	if _, err := format.ParseNumber(cell, ','); err == nil && mark != '.' {
 		readings |= withComma
+	}
+	return readings
+}
+
+// timeReadings leaves out the spellings that could as well be codes, such as 20240315 and 1000A.
+func timeReadings(cell []byte, dates format.DatePattern) (readings reading) {
+	if dates.IsStated() {
+		if _, ok := dates.Parse(cell); ok {
+			return dayFirst | monthFirst
+		}
+		return 0
+	}
+	if len(bytes.Trim(cell, "0123456789")) == 0 {
+		return 0
+	}
+	if _, ok := format.ParseDate(cell, format.DayFirst); ok {
+		readings |= dayFirst
+	}
+	if _, ok := format.ParseDate(cell, format.MonthFirst); ok {
+		readings |= monthFirst
+	}
+	if text, ok := format.ParsePeriod(string(cell)); ok && len(text) > len("2024") && isYear(text[:4]) {
+		readings |= period
 	}
 	return readings
 }
@@ -80,6 +111,10 @@ func (c *column) kind() format.Kind {
 		return format.Number
 	case left&boolean != 0:
 		return format.Boolean
+	case left&(dayFirst|monthFirst) != 0:
+		return format.Date
+	case left&period != 0:
+		return format.Period
 	}
 	return format.String
 }

@@ -49,14 +49,14 @@ func isRecord(row []string, below [][]string) bool {
 		years := true
 		for _, other := range below {
 			if i < len(other) && trim(other[i]) != "" {
-				others.observe([]byte(trim(other[i])), 0)
+				others.observe([]byte(trim(other[i])), 0, format.DatePattern{})
 				years = years && isYear(trim(other[i]))
 			}
 		}
 		if cell = trim(cell); cell == "" || others.kind() == format.String {
 			continue
 		}
-		own.observe([]byte(cell), 0)
+		own.observe([]byte(cell), 0, format.DatePattern{})
 		_, alike := format.CommonKind(own.kind(), others.kind())
 		switch {
 		case own.missing != nil:

@@ -3,6 +3,7 @@ package infer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ func Format(ctx context.Context, reader importers.Reader, layout format.Layout) 
 	if err != nil {
 		return nil, err
 	}
-	if reader.Traits().Typed {
+	if mark = cmp.Or(reader.Traits().Decimal, mark); reader.Traits().Typed {
 		mark = '.'
 	}
 	head, rows, err := readHead(reader)
@@ -34,7 +35,7 @@ func Format(ctx context.Context, reader importers.Reader, layout format.Layout) 
 	if width == 0 {
 		return nil, errors.New("it is empty: there is not even a header")
 	}
-	t := &table{columns: make([]column, width), above: header + 1, missing: layout.Missing, mark: mark}
+	t := &table{columns: make([]column, width), above: header + 1, missing: layout.Missing, mark: mark, dates: layout.Dates}
 	for _, cells := range head {
 		t.observe(cells)
 	}
@@ -84,6 +85,7 @@ type table struct {
 	above   int
 	missing []string
 	mark    byte
+	dates   format.DatePattern
 }
 
 func (t *table) observe(cells *importers.Cells) {
@@ -96,7 +98,7 @@ func (t *table) observe(cells *importers.Cells) {
 				continue
 			}
 			if cell := bytes.TrimSpace(cells.Cell(span)); len(cell) > 0 && !slices.Contains(t.missing, string(cell)) {
-				t.columns[j].observe(cell, t.mark)
+				t.columns[j].observe(cell, t.mark, t.dates)
 			}
 		}
 	}

@@ -23,6 +23,7 @@ func TestFormat(t *testing.T) {
 		{"no header", "FR,2020,1.5\nDE,2021,2\n", "column_1:String column_2:Integer column_3:Number"},
 		{"missing marks", "geo,n\nNA,:\nFR,3\nDE,NA\n", "geo:String n:Integer[: NA]"},
 		{"shared and empty headings", "a,,b,B,c\n1,2,3,4,5\n", "a:Integer c:Integer"},
+		{"time", "a,b,c,d,e\n2024-03-15,2024,31/01/2024,20240315,1000A\n2024-03-16,2024-Q1,:,20240316,2000A\n", "a:Date b:TimePeriod c:Date[:] d:Integer e:String"},
 		{"one column", "name\nx\ny\n", "name:String"},
 		{"late text", "a,b\n" + strings.Repeat("1,2\n", 400_000) + "1,x\n", "a:Integer b:String"},
 	} {
