@@ -9,6 +9,7 @@ import (
 	"github.com/editgo/edit-go/importers/gesmes"
 	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/parquet"
+	"github.com/editgo/edit-go/importers/sdmx"
 )
 
 // A fileFormat is a kind of file that inputs can be.
@@ -26,6 +27,9 @@ var fileFormats = []fileFormat{
 	{parquet.Is, seeking(parquet.NewReader)},
 	{gesmes.Is, seeking(gesmes.NewReader)},
 	{func(_ []byte, f *format.Format) bool { return f.Layout.Fixed }, streamed(fixed.NewReader)},
+	{sdmx.IsXML, streamed(sdmx.NewXMLReader)},
+	{sdmx.IsJSON, seeking(sdmx.NewJSONReader)},
+	{sdmx.IsCSV, streamed(sdmx.NewCSVReader)},
 	{json.Is, streamed(json.NewReader)},
 	{eurostat.Is, streamed(eurostat.NewReader)},
 	{anything, streamed(csv.NewReader)},

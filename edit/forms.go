@@ -21,6 +21,7 @@ import (
 	"github.com/editgo/edit-go/importers/gesmes"
 	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/remote"
+	"github.com/editgo/edit-go/importers/sdmx"
 	"github.com/editgo/edit-go/program"
 )
 
@@ -46,6 +47,10 @@ var forms = []form{
 	{
 		name: "gesmes", extensions: []string{".ges", ".edi", ".gesmes"}, header: gesmes.HeaderItems,
 		holds: func(d *Dataset) bool { return gesmes.Holds(d.Fields) }, write: asText(gesmes.Write),
+	},
+	{
+		name: "sdmx-csv", extensions: []string{".csv"}, header: sdmx.HeaderItems,
+		holds: func(d *Dataset) bool { return sdmx.Holds(d.Fields) }, write: asText(sdmx.WriteCSV),
 	},
 }
 
