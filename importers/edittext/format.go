@@ -2,7 +2,6 @@
 package edittext
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,32 +58,42 @@ var typeNames = map[format.Kind]string{
 
 // Format returns the definition of f.
 func Format(f *format.Format) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "FORMAT %s {\n", Name(f.Name))
-	if f.Description != "" {
-		fmt.Fprintf(&b, "  DESCRIPTION %s;\n", Quote(f.Description))
-	}
-	var keys []string
-	for _, key := range f.Keys {
-		keys = append(keys, f.Fields[key].Name)
-	}
-	if keys != nil {
-		fmt.Fprintf(&b, "  KEYS %s;\n", List(keys, Name))
-	}
-	if options := layout(&f.Layout); options != nil {
-		fmt.Fprintf(&b, "  LAYOUT { %s }\n", options)
-	}
+	var t Translation
+	t.Format(f, Checks{})
+	return t.Text()
+}
+
+// Format adds the definition of f, with the rules that come with it.
+func (t *Translation) Format(f *format.Format, checks Checks) {
+	t.Block("FORMAT "+Name(f.Name), func() {
+		if f.Description != "" {
+			t.Linef("DESCRIPTION %s;", Quote(f.Description))
+		}
+		var keys []string
+		for _, key := range f.Keys {
+			keys = append(keys, f.Fields[key].Name)
+		}
+		t.Names("KEYS", keys)
+		if options := layout(&f.Layout); options != nil {
+			t.Linef("LAYOUT { %s }", options)
+		}
+		if f.Closed {
+			t.Linef("CLOSED;")
+		}
+		t.Block("FIELDS", func() { t.fields(f.Fields) })
+		t.Checks(checks)
+	})
+}
+
+func (t *Translation) fields(fields []format.Field) {
 	const widestAligned = 32
 	width := 0
-	for _, field := range f.Fields {
+	for _, field := range fields {
 		width = max(width, min(len(Name(field.Name)), widestAligned))
 	}
-	b.WriteString("  FIELDS {\n")
-	for _, field := range f.Fields {
-		fmt.Fprintf(&b, "    %-*s { %s }\n", width, Name(field.Name), properties(field))
+	for _, field := range fields {
+		t.Linef("%-*s { %s }", width, Name(field.Name), properties(field))
 	}
-	b.WriteString("  }\n}\n")
-	return b.String()
 }
 
 // clauses are statements that share a line.
@@ -105,8 +114,11 @@ func properties(f format.Field) (c clauses) {
 	}
 	c.addIf(true, "TYPE", typeNames[f.Kind])
 	c.addIf(f.Length > 0, "LENGTH", length)
+	c.addIf(f.Start > 0, "START", strconv.Itoa(f.Start))
 	c.addIf(f.Mandatory, "MANDATORY")
+	c.addIf(f.Optional, "OPTIONAL")
 	c.addIf(f.Missing != nil, "MISSING", List(f.Missing, Quote))
+	c.addIf(f.Example != "", "EXAMPLE", Quote(f.Example))
 	c.addIf(f.Caption != "", "CAPTION", Quote(f.Caption))
 	c.addIf(f.Description != "", "DESCRIPTION", Quote(f.Description))
 	return c
@@ -123,6 +135,10 @@ func layout(l *format.Layout) (c clauses) {
 		}
 		c.addIf(err == nil, "ENCODING", Quote(name))
 	}
+	c.addIf(l.Dates.IsStated(), "DATES", Quote(l.Dates.String()))
+	c.addIf(l.Sheet != "", "SHEET", Quote(l.Sheet))
+	c.addIf(l.Range != format.Range{}, "RANGE", Quote(l.Range.String()))
+	c.addIf(l.Fixed, "FIXED")
 	c.addIf(l.Header == format.HeaderYes, "HEADER YES")
 	c.addIf(l.Header == format.HeaderNo, "HEADER NO")
 	c.addIf(l.Skip > 0, "SKIP", strconv.Itoa(l.Skip))

@@ -4,12 +4,10 @@ package compile
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,15 +50,19 @@ type Options struct {
 // A frontEnd returns the programs in the sources of one language.
 type frontEnd func(sources []*program.Source, host []*fn.Function, reporter *program.Reporter) []*program.Program
 
-var frontEnds = map[string]frontEnd{".edit": script.Compile, ".ecl": ecl.Compile, ".vtl": vtl.Compile}
+const (
+	editExtension = ".edit"
+	vtlExtension  = ".vtl"
+)
+
+var frontEnds = map[string]frontEnd{editExtension: script.Compile, ".ecl": ecl.Compile, vtlExtension: vtl.Compile}
 
 // companions has, for the files that define no program, the language that they serve.
-var companions = map[string]string{".json": ".vtl", ".sql": ".vtl"}
+var companions = map[string]string{jsonExtension: vtlExtension, ".sql": vtlExtension}
 
 // Knows reports whether a file's name has the extension of a definition.
 func Knows(name string) bool {
-	extension := strings.ToLower(filepath.Ext(name))
-	return frontEnds[extension] != nil || companions[extension] != "" || extension == scriptExtension
+	return slices.Contains(extensions(), strings.ToLower(filepath.Ext(name)))
 }
 
 // Files analyses every definition in files. It returns the chosen program, and
@@ -72,32 +74,12 @@ func Files(files []File, options Options) (*program.Program, *program.Plan, erro
 			return nil, nil, fmt.Errorf("there is already a function %s", f.Name)
 		}
 	}
-	reporter, sources := new(program.Reporter), map[string][]*program.Source{}
-	for _, file := range files {
-		extension := strings.ToLower(filepath.Ext(file.Name))
-		if extension == scriptExtension {
-			continue // it is read when a definition refers to it
-		}
-		if !Knows(file.Name) {
-			known := strings.Join(append(slices.Sorted(maps.Keys(frontEnds)), scriptExtension, ".json", ".sql"), ", ")
-			return nil, nil, fmt.Errorf("%s: the name of a definition file ends in %s", file.Name, known)
-		}
-		source, err := read(file, reporter)
-		if err != nil {
-			return nil, nil, err
-		}
-		source.Refer = referrer(file, files, reporter)
-		extension = cmp.Or(companions[extension], extension)
-		sources[extension] = append(sources[extension], source)
+	reporter := new(program.Reporter)
+	definitions, err := gather(files, reporter)
+	if err != nil {
+		return nil, nil, err
 	}
-	if reporter.Failed() {
-		return nil, nil, reporter.Err()
-	}
-
-	var programs []*program.Program
-	for _, extension := range slices.Sorted(maps.Keys(sources)) {
-		programs = append(programs, frontEnds[extension](sources[extension], options.Functions, reporter)...)
-	}
+	programs := definitions.programs(options.Program, options.Functions, reporter)
 	plans := make([]*program.Plan, len(programs))
 	for i, p := range programs {
 		plans[i], _ = p.Bind(program.Binding{}, reporter) // the reporter has the mistakes of all
@@ -134,16 +116,20 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func read(file File, reporter *program.Reporter) (*program.Source, error) {
 	data, err := readAll(file)
 	if err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return nil, fmt.Errorf("cannot read %s: %w", file.Name, err)
+		return nil, unreadable(file, err)
 	}
 	source := &program.Source{Name: file.Name, Text: lineEnds.Replace(string(data))}
 	if at := strings.IndexRune(source.Text, utf8.RuneError); at >= 0 {
 		reporter.SyntaxErrorf(program.Span{Source: source, Start: at, End: at + 1}, "this is not UTF-8; save the file in that encoding")
 	}
 	return source, nil
+}
+
+func unreadable(file File, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", file.Name, err)
 }
 
 func readAll(file File) ([]byte, error) {

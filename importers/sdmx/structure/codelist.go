@@ -1,0 +1,62 @@
+package structure
+
+import "cmp"
+
+// A Codelist is the codes of a list, or their places in a hierarchy.
+type Codelist struct {
+	Artefact
+	Codes []Code
+	// extends is set if it also has the codes of other lists.
+	extends bool
+}
+
+// A Code is an item of a list. Its Parent may be empty.
+type Code struct{ ID, Name, Parent string }
+
+func readCodelist(e *element) *Codelist {
+	list := &Codelist{Artefact: artefactOf(e), extends: e.First("CodelistExtension") != nil}
+	for _, code := range e.All("Code", "ValueItem", "GeoFeatureSetCode", "GeoGridCode", "Concept") {
+		list.Codes = append(list.Codes, Code{code.Get("id", "value"), nameOf(code), cmp.Or(localID(code.First("Parent")), code.Get("parentCode"))})
+	}
+	return list
+}
+
+// descendants returns the codes below some codes, at any depth.
+func (l *Codelist) descendants(parent string) (codes []string) {
+	children := map[string][]string{}
+	for _, code := range l.Codes {
+		children[code.Parent] = append(children[code.Parent], code.ID)
+	}
+	codes = children[parent]
+	delete(children, parent) // so that a cycle ends
+	for i := 0; i < len(codes); i++ {
+		codes = append(codes, children[codes[i]]...)
+		delete(children, codes[i])
+	}
+	return codes
+}
+
+// readHierarchies reads a hierarchy of SDMX 3.0, or those in an earlier hierarchical code list.
+func readHierarchies(e *element) (hierarchies []*Codelist) {
+	trees := e.All("Hierarchy")
+	if e.Name == "Hierarchy" {
+		trees = []*element{e}
+	}
+	for _, tree := range trees {
+		h := &Codelist{Artefact: artefactOf(e)}
+		if len(trees) > 1 {
+			h.ID += "_" + tree.Get("id")
+		}
+		h.addBranches(tree, "")
+		hierarchies = append(hierarchies, h)
+	}
+	return hierarchies
+}
+
+func (l *Codelist) addBranches(e *element, parent string) {
+	for _, branch := range e.All("CodeRef", "HierarchicalCode") {
+		id := cmp.Or(localID(branch.First("CodeID")), referenceIn(branch.First("Code")).item, referenceIn(branch).item)
+		l.Codes = append(l.Codes, Code{ID: id, Parent: parent})
+		l.addBranches(branch, id)
+	}
+}
