@@ -25,11 +25,7 @@ func (f *programFlag) addTo(cmd *cobra.Command) {
 }
 
 func (f *programFlag) compile(files []string) (*edit.Program, error) {
-	sources := []edit.Source{edit.Choose(f.name)}
-	for _, file := range files {
-		sources = append(sources, edit.File(file))
-	}
-	prog, err := edit.Compile(sources...)
+	prog, err := edit.Compile(append(definitionFiles(files), edit.Choose(f.name))...)
 	if errors.Is(err, edit.ErrNoProgram) {
 		err = fmt.Errorf("%w (see --program)", err)
 	}

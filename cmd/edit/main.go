@@ -44,6 +44,7 @@ func execute() int {
 	root.AddCommand(checkCommand(), runCommand(), sqlCommand())
 	root.AddCommand(inferCommand())
 	root.AddCommand(queryCommand())
+	root.AddCommand(importCommand(), schemaCommand())
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return exitPassed
