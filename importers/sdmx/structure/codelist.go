@@ -1,6 +1,9 @@
 package structure
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Codelist is the codes of a list, or their places in a hierarchy.
 type Codelist struct {
@@ -21,7 +24,18 @@ func readCodelist(e *element) *Codelist {
 	return list
 }
 
-// descendants returns the codes below some codes, at any depth.
+// addCodelist lets a list replace its stub, which has no codes.
+func (s *Set) addCodelist(list *Codelist) {
+	isStub := func(other *Codelist) bool { return other.Reference == list.Reference && other.Codes == nil }
+	s.Codelists = add(slices.DeleteFunc(s.Codelists, isStub), list)
+}
+
+// filledCodelists returns those that are no stubs.
+func (s *Set) filledCodelists() []*Codelist {
+	return slices.DeleteFunc(slices.Clone(s.Codelists), func(list *Codelist) bool { return list.Codes == nil })
+}
+
+// descendants returns the codes below a code, at any depth.
 func (l *Codelist) descendants(parent string) (codes []string) {
 	children := map[string][]string{}
 	for _, code := range l.Codes {

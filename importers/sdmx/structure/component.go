@@ -116,15 +116,17 @@ func (s *Set) resolve(c Component) (_ Component, name string) {
 	return c, nameOf(concept)
 }
 
-// codelist returns the list that a reference stands for, or nil.
-func (s *Set) codelist(r sdmx.Reference) *Codelist {
-	if list := find(s.Codelists, r); list != nil || r.ID == "" {
-		return list
+// CodelistOf returns the list of a component's codes, or nil if it has none or they are not at hand.
+func (s *Set) CodelistOf(c Component) *Codelist {
+	c, _ = s.resolve(c)
+	list := find(s.Codelists, c.Codelist)
+	if scheme := find(s.conceptSchemes, c.Codelist); list == nil && scheme != nil {
+		list = scheme.Codelist
 	}
-	if scheme := find(s.conceptSchemes, r); scheme != nil && scheme.Codes != nil {
-		return scheme.Codelist
+	if c.Codelist.ID == "" || list == nil || list.Codes == nil {
+		return nil
 	}
-	return nil
+	return list
 }
 
 var textKinds = map[format.Kind][]string{

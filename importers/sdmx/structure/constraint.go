@@ -147,7 +147,7 @@ func (s *Set) selects(d *DataStructure, selection Selection, ifEmpty bool) (stri
 		return "", fmt.Errorf("%s is not in the structure", selection.Component)
 	}
 	c, _ := s.resolve(d.Components[i])
-	list := s.codelist(c.Codelist)
+	list := s.CodelistOf(c)
 	switch {
 	case selection.isRange:
 		return "", fmt.Errorf("it has a range of %s", c.ID)

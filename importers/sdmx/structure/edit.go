@@ -23,11 +23,10 @@ type translator struct {
 // EDIT returns a lookup for each code list and hierarchy, a format with its
 // rules for each structure, and programs that run those.
 func (s *Set) EDIT(fileName string) (*edittext.Translation, error) {
-	lists := slices.Concat(s.Codelists, s.Hierarchies)
+	lists := slices.Concat(s.filledCodelists(), s.Hierarchies)
 	for _, d := range s.Structures {
 		for _, c := range d.Components {
-			c, _ = s.resolve(c)
-			if list := s.codelist(c.Codelist); list != nil && !slices.Contains(lists, list) {
+			if list := s.CodelistOf(c); list != nil && !slices.Contains(lists, list) {
 				lists = append(lists, list)
 			}
 		}
@@ -118,7 +117,7 @@ func (t *translator) component(d *DataStructure, c Component, checks *edittext.C
 	}
 
 	own := componentChecks{checks, &c}
-	switch list := t.codelist(c.Codelist); {
+	switch list := t.CodelistOf(c); {
 	case c.unresolved && c.kind() == format.String:
 		own.unchecked("its concept", "which is not among the definitions")
 	case c.several:

@@ -92,9 +92,7 @@ func (s *Set) readGroup(group *element) error {
 		case "Dataflow":
 			s.readDataflow(e)
 		case "Codelist", "CodeList", "ValueList", "GeographicCodelist", "GeoGridCodelist":
-			if list := readCodelist(e); list.Codes != nil { // else it is a stub
-				s.Codelists = add(s.Codelists, list)
-			}
+			s.addCodelist(readCodelist(e))
 		case "ConceptScheme":
 			s.conceptSchemes = append(s.conceptSchemes, readConceptScheme(e))
 		case "HierarchicalCodelist", "Hierarchy":
