@@ -105,6 +105,7 @@ func (l *loader) readHead() error {
 	if l.shape, err = findShape(rows, l.format, l.traits); err != nil {
 		return err
 	}
+	l.padded = l.isPadded(rows, l.traits)
 	above := l.above
 	for i := range l.head {
 		l.head[i].first = min(above, len(l.head[i].cells.Ends))

@@ -20,9 +20,11 @@ type shape struct {
 	columns []Column
 	// above is the number of rows before the records, of which titles are neither empty nor the header.
 	above, titles int
-	// A record has at least least cells, and nothing in those past width.
+	// A record has at least least cells, and at most width.
 	least, width int
-	byPosition   bool
+	// padded is set if records may have more cells than that, as long as those are empty.
+	padded     bool
+	byPosition bool
 }
 
 // A Column is a field and the cell of each record that holds it.
@@ -69,6 +71,19 @@ func findShape(rows [][]string, f *format.Format, traits importers.Traits) (s sh
 		}
 	}
 	return s, nil
+}
+
+// isPadded reports whether cells past the width are a habit of the file, and no slip in one record.
+func (s shape) isPadded(rows [][]string, traits importers.Traits) bool {
+	longer := 0
+	for _, row := range rows[min(s.above, len(rows)):] {
+		if len(row) > s.width {
+			longer++
+		} else if !isEmpty(row) {
+			longer--
+		}
+	}
+	return longer > 0 || traits.Separator == 0
 }
 
 // shapeByPosition is the shape of an input in which no row names the fields. first is its first row with any text.

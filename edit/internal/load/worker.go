@@ -96,7 +96,7 @@ func (w *worker) findRecords(b batch) {
 			continue
 		}
 		start := cells.Ends[i] - int32(len(row))
-		if len(row) < w.least || len(row) > w.width && !areEmpty(cells, row[w.width:]) {
+		if len(row) < w.least || len(row) > w.width && (!w.padded || !areEmpty(cells, row[w.width:])) {
 			misfits, texts = append(misfits, len(w.records)), append(texts, w.rowText(cells, row))
 		}
 		if len(row) < w.width {
