@@ -109,9 +109,9 @@ func checkSDMXStructure(t *testing.T, want map[string]string) {
 	var set structure.Set
 	require.NoError(t, set.Read(bytes.NewReader(message)))
 	var dimensions, attributes, facts []string
-	codes := 0
+	lists, codes := 0, 0
 	for _, list := range set.Codelists {
-		codes += len(list.Codes)
+		lists, codes = lists+1+list.Repeats, codes+len(list.Codes)
 	}
 	for _, d := range set.Structures {
 		ids := map[format.Role][]string{}
@@ -124,7 +124,7 @@ func checkSDMXStructure(t *testing.T, want map[string]string) {
 		facts = append(facts, fmt.Sprintf("%s:%s key %s", d.Agency, d.ID, strings.Join(ids[format.Identifier], ".")))
 	}
 	require.Equal(t, []string{want["dimensions"], want["attributes"], want["codelists"], want["codes"]},
-		[]string{strings.Join(dimensions, ","), strings.Join(attributes, ","), strconv.Itoa(len(set.Codelists)), strconv.Itoa(codes)})
+		[]string{strings.Join(dimensions, ","), strings.Join(attributes, ","), strconv.Itoa(lists), strconv.Itoa(codes)})
 
 	for _, c := range set.Constraints {
 		var sizes []string

@@ -20,7 +20,7 @@ func Save(dir string, translations []*Translation, replace bool) (paths []string
 			return nil, fmt.Errorf("two definitions would both be %s; rename one", path)
 		}
 		files[path] = []byte(t.Text())
-		for name, content := range t.Tables {
+		for name, content := range t.Files {
 			files[filepath.Join(dir, name)] = content
 		}
 	}

@@ -12,8 +12,8 @@ import (
 type Translation struct {
 	// Name suits a file, once it has an extension.
 	Name string
-	// Tables has the content of CSV files, by name.
-	Tables map[string][]byte
+	// Files has the content of those that go with the text, by name.
+	Files map[string][]byte
 
 	text strings.Builder
 	// defaults has the programs that only run a format.
@@ -82,15 +82,20 @@ func (t *Translation) Names(keyword string, names []string) {
 	}
 }
 
+// Attach adds a file that goes with the text.
+func (t *Translation) Attach(name string, content []byte) {
+	if t.Files == nil {
+		t.Files = map[string][]byte{}
+	}
+	t.Files[name] = content
+}
+
 // Lookup adds a lookup whose data is some rows, the first of which is the header.
 func (t *Translation) Lookup(name, format string, rows [][]string) {
 	var content bytes.Buffer
 	_ = csv.NewWriter(&content).WriteAll(rows) // a buffer takes all
-	if t.Tables == nil {
-		t.Tables = map[string][]byte{}
-	}
 	file := Identifier(name) + ".csv"
-	t.Tables[file] = content.Bytes()
+	t.Attach(file, content.Bytes())
 	t.Linef("LOOKUP %s { FORMAT %s; SOURCE %s; }", Name(name), Name(format), Quote(file))
 }
 

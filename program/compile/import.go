@@ -47,11 +47,22 @@ func Imports(files []File) (translations []*edittext.Translation, err error) {
 	case others != nil:
 		return nil, fmt.Errorf("%s is no SDMX structure message, JSON Schema or file of rules in XML", others[0].Name)
 	}
-	err = im.translateStructures()
+	if err := im.translateStructures(); err != nil {
+		return nil, err
+	}
+	if im.structures.HasTransformations() {
+		sources, err := im.vtlSources()
+		if err != nil {
+			return nil, err
+		}
+		for _, source := range sources {
+			im.translated[len(im.translated)-1].Attach(stem(source.Name)+filepath.Ext(source.Name), []byte(source.Text))
+		}
+	}
 	for _, i := range im.translated {
 		translations = append(translations, i.Translation)
 	}
-	return translations, err
+	return translations, nil
 }
 
 // take reads the outside definitions among files, and returns the other files.
@@ -131,7 +142,30 @@ func (im *imports) translateStructures() error {
 	return im.add(im.message, translation, err)
 }
 
+// vtlSources returns the SDMX messages as VTL's structures and, if they have one, a script.
+func (im *imports) vtlSources() ([]*program.Source, error) {
+	structures, err := im.structures.VTLStructures()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", im.message.Name, err)
+	}
+	sources := []*program.Source{{Name: im.message.Name + jsonExtension, Text: string(structures)}}
+	if script := im.structures.VTLScript(); script != "" {
+		sources = append(sources, &program.Source{Name: im.message.Name + vtlExtension, Text: lineEnds.Replace(script)})
+	}
+	return sources, nil
+}
+
+// addTo adds the translations to the user's own definitions. SDMX messages serve the languages that those are in.
 func (im *imports) addTo(d *definitions) error {
+	if im.message != nil && (d.sources[vtlExtension] != nil || im.structures.HasTransformations()) {
+		sources, err := im.vtlSources()
+		if err != nil {
+			return err
+		}
+		if d.sources[vtlExtension] = append(d.sources[vtlExtension], sources...); d.sources[editExtension] == nil && im.translated == nil {
+			return nil
+		}
+	}
 	if err := im.translateStructures(); err != nil {
 		return err
 	}
@@ -149,7 +183,7 @@ func (i imported) source(text string, originalLine func(offset int) int) *progra
 	return &program.Source{
 		Name: i.origin.Name + " (as EDIT)", Text: text,
 		Refer: func(name string) (*program.Source, error) {
-			return &program.Source{Name: name, Text: string(i.Tables[name])}, nil
+			return &program.Source{Name: name, Text: string(i.Files[name])}, nil
 		},
 		Origin: func(at program.Span) program.Span {
 			line, lines := originalLine(at.Start), slices.Collect(strings.Lines(i.origin.Text))

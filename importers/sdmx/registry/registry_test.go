@@ -46,7 +46,7 @@ func fetch(t *testing.T, kind, reference string, timeout time.Duration, service 
 	}
 	translation, err := set.EDIT("x")
 	require.NoError(t, err)
-	return translation.Text() + string(translation.Tables["CL.csv"]), nil
+	return translation.Text() + string(translation.Files["CL.csv"]), nil
 }
 
 // only answers one request, in one media type.

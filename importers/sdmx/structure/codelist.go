@@ -9,6 +9,8 @@ import (
 type Codelist struct {
 	Artefact
 	Codes []Code
+	// Repeats is how many more times than once the messages have it.
+	Repeats int
 	// extends is set if it also has the codes of other lists.
 	extends bool
 }
@@ -24,10 +26,19 @@ func readCodelist(e *element) *Codelist {
 	return list
 }
 
-// addCodelist lets a list replace its stub, which has no codes.
+// addCodelist joins a list to any other with its name: its stub, another part of it, or the same again.
 func (s *Set) addCodelist(list *Codelist) {
-	isStub := func(other *Codelist) bool { return other.Reference == list.Reference && other.Codes == nil }
-	s.Codelists = add(slices.DeleteFunc(s.Codelists, isStub), list)
+	i := slices.IndexFunc(s.Codelists, func(other *Codelist) bool { return other.Reference == list.Reference })
+	if i < 0 {
+		s.Codelists = append(s.Codelists, list)
+		return
+	}
+	whole, known := s.Codelists[i], map[string]bool{}
+	for _, code := range whole.Codes {
+		known[code.ID] = true
+	}
+	whole.Codes = append(whole.Codes, slices.DeleteFunc(list.Codes, func(code Code) bool { return known[code.ID] })...)
+	whole.Repeats, whole.extends = whole.Repeats+1, whole.extends || list.extends
 }
 
 // filledCodelists returns those that are no stubs.

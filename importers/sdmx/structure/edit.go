@@ -23,12 +23,16 @@ type translator struct {
 // EDIT returns a lookup for each code list and hierarchy, a format with its
 // rules for each structure, and programs that run those.
 func (s *Set) EDIT(fileName string) (*edittext.Translation, error) {
-	lists := slices.Concat(s.filledCodelists(), s.Hierarchies)
+	// The lists in use come first, so that they get the plainest names.
+	var all, lists []*Codelist
 	for _, d := range s.Structures {
 		for _, c := range d.Components {
-			if list := s.CodelistOf(c); list != nil && !slices.Contains(lists, list) {
-				lists = append(lists, list)
-			}
+			all = append(all, s.CodelistOf(c))
+		}
+	}
+	for _, list := range slices.Concat(all, s.filledCodelists(), s.Hierarchies) {
+		if list != nil && !slices.Contains(lists, list) {
+			lists = append(lists, list)
 		}
 	}
 	if len(lists)+len(s.Structures) == 0 {

@@ -53,9 +53,6 @@ func (s *Set) VTLStructures() ([]byte, error) {
 		Domains  []vtlDomain  `json:"value_domains"`
 	}
 	taken := map[string]bool{}
-	for _, transformation := range s.items("Transformation") {
-		taken[strings.Trim(s.renamed(transformation.First("Result").Text()), "'")] = true
-	}
 	addDataset := func(name string, d *DataStructure) {
 		if d != nil && !taken[name] {
 			taken[name], file.Datasets = true, append(file.Datasets, vtlDataset{name, s.vtlComponents(d)})
