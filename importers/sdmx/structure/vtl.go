@@ -126,7 +126,7 @@ func (s *Set) renamed(text string) string {
 		}
 	}
 	for _, p := range s.items("NamePersonalisation") {
-		names[p.First("PersonalisedName").Text()] = strings.ToLower(p.First("VtlDefaultName").Text())
+		names[p.First("PersonalisedName").Text()] = "'" + strings.ToLower(p.First("VtlDefaultName").Text()) + "'"
 	}
 	// Strings and comments are matched only to be passed over.
 	tokens := regexp.MustCompile(`"[^"]*"|(?s:/\*.*?\*/)|//.*|'[^']*'|[\pL\d_.]+`)
