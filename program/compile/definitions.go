@@ -52,7 +52,7 @@ func gather(files []File, reporter *program.Reporter) (*definitions, error) {
 }
 
 func extensions() []string {
-	all := slices.Concat(slices.Collect(maps.Keys(frontEnds)), slices.Collect(maps.Keys(companions)), []string{scriptExtension, xmlExtension})
+	all := slices.Concat(slices.Collect(maps.Keys(frontEnds)), slices.Collect(maps.Keys(companions)), []string{scriptExtension, xmlExtension, ediExtension, gesExtension})
 	slices.Sort(all)
 	return all
 }

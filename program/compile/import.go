@@ -3,6 +3,7 @@ package compile
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ import (
 const (
 	xmlExtension  = ".xml"
 	jsonExtension = ".json"
+	ediExtension  = ".edi"
+	gesExtension  = ".ges"
 )
 
 // An imported definition is in the EDIT language, and knows where it came from.
@@ -61,6 +64,8 @@ func (im *imports) take(files []File, reporter *program.Reporter) (others []File
 		switch strings.ToLower(filepath.Ext(file.Name)) {
 		case xmlExtension:
 			taken, err = true, im.takeXML(file)
+		case ediExtension, gesExtension:
+			taken, err = true, im.takeGESMES(file)
 		case jsonExtension:
 			taken, err = im.takeJSON(file, files, reporter)
 		}
@@ -84,11 +89,23 @@ func (im *imports) takeXML(file File) error {
 		translation, err := xmlrules.EDIT(stem(file.Name), data)
 		return im.add(source, translation, err)
 	}
+	return im.addMessage(source, data, im.structures.Read)
+}
+
+func (im *imports) takeGESMES(file File) error {
+	data, err := readAll(file) // GESMES names its own encoding
+	if err != nil {
+		return unreadable(file, err)
+	}
+	return im.addMessage(&program.Source{Name: file.Name}, data, im.structures.ReadGESMES)
+}
+
+func (im *imports) addMessage(source *program.Source, data []byte, read func(io.Reader) error) error {
 	if im.message == nil {
 		im.message = source
 	}
-	if err := im.structures.Read(bytes.NewReader(data)); err != nil {
-		return fmt.Errorf("%s: %w", file.Name, err)
+	if err := read(bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("%s: %w", source.Name, err)
 	}
 	return nil
 }
