@@ -38,8 +38,6 @@ type Reader struct {
 	dimensions int
 	periods    []string
 	wide       bool
-	// absent is how many empty cells end each record.
-	absent int
 }
 
 // NewReader returns a reader of a file that Is knows.
@@ -94,14 +92,8 @@ func (r *Reader) readHeader(line string) []string {
 	}
 	// The file has no names for the value and the flags, so other fields take them in order.
 	for i, field := range r.format.Fields {
-		if free := slices.Index(fields, -1); free >= 0 && !slices.Contains(fields, i) && field.Role != format.Attribute {
+		if free := slices.Index(fields, -1); free >= 0 && !slices.Contains(fields, i) && !field.Optional {
 			header[free], fields[free] = field.Name, i
-		}
-	}
-	for i, field := range r.format.Fields { // a data structure lists attributes that these files never have
-		if field.Role == format.Attribute && !slices.Contains(fields, i) {
-			header = append(header, field.Name)
-			r.absent++
 		}
 	}
 	return header
@@ -114,7 +106,6 @@ func (r *Reader) split(cells *importers.Cells, start, end, number int) error {
 		periods[i] = cells.Keep([]byte(period))
 	}
 	var row, key []importers.Span
-	absent := make([]importers.Span, r.absent)
 	for rest := cells.Text[start:end]; len(rest) > 0; number++ {
 		at := end - len(rest)
 		var line []byte
@@ -136,7 +127,7 @@ func (r *Reader) split(cells *importers.Cells, start, end, number int) error {
 			if value, flags := valueAndFlags(cells, cell); r.wide {
 				cells.Spans = append(cells.Spans, value, flags)
 			} else {
-				cells.Spans = append(append(cells.Spans, periods[i], value, flags), absent...)
+				cells.Spans = append(cells.Spans, periods[i], value, flags)
 			}
 			if i == len(periods)-1 || !r.wide {
 				cells.EndRow()

@@ -21,7 +21,7 @@ const (
 var observationNames = [observationColumns]string{"TIME_PERIOD", "OBS_VALUE", "OBS_STATUS", "OBS_CONF", "OBS_PRE_BREAK"}
 
 func isAttribute(f format.Field) bool {
-	return f.Role == format.Attribute || f.Role == format.ViralAttribute
+	return f.Optional || f.Role == format.Attribute || f.Role == format.ViralAttribute
 }
 
 func named(fields []format.Field, name string) int {

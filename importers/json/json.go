@@ -75,7 +75,8 @@ func (r *Reader) Continue() bool {
 
 // Notes implements importers.Noter.
 func (r *Reader) Notes() []string {
-	if absent := r.absent(); absent != nil {
+	isOptional := func(name string) bool { return r.format.Fields[r.format.Index(name)].Optional }
+	if absent := slices.DeleteFunc(r.absent(), isOptional); len(absent) > 0 {
 		return []string{"no record has " + strings.Join(absent, ", ")}
 	}
 	return nil
