@@ -119,7 +119,11 @@ func roundTo(x Expr, decimals int) Expr {
 		if from.Scale() == 0 {
 			x = Cast(x, t) // room for a carry
 		}
-		return opCast.Of(t, opRound.Of(t, x, Int(decimals)))
+		rounded := opCast.Of(t, opRound.Of(t, x, Int(decimals)))
+		if decimals < 0 {
+			return Strict(rounded, x) // DuckDB gives 0 past the digits of the type, even for a null
+		}
+		return rounded
 	case decimals < 0:
 		return Decimalise(roundFloat(x, Int(decimals)), t)
 	}
