@@ -31,7 +31,7 @@ func Settle(x Expr, observe Observer) Expr {
 	if t := observedType(x.Type().Kind, seen[0], scale); t.IsExact() {
 		return Decimalise(x, t)
 	}
-	return Significant(x)
+	return printable(x)
 }
 
 func observedType(kind format.Kind, greatest format.Value, scale int) format.Type {

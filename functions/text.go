@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/editgo/edit-go/format"
 )
 
@@ -16,6 +18,8 @@ var (
 	opDecimalText = &Op{SQL: "rtrim(rtrim(CAST({0} AS VARCHAR), '0'), '.')"}
 	// Adding zero turns -0 into 0.
 	opFloatText = &Op{SQL: `regexp_replace(CAST({0} + 0 AS VARCHAR), '\.0$', '')`}
+	opWithin    = &Op{SQL: "{0} BETWEEN {1} AND {2}", Precedence: Comparison}
+	opReread    = &Op{SQL: "CAST(printf('%.13e', {0}) AS DOUBLE)"}
 )
 
 // Length returns the characters of the string s.
@@ -64,9 +68,16 @@ func Text(x Expr) Expr {
 		return listText(list)
 	}
 	if x.Type().IsApproximate() {
-		x = Significant(x)
+		x = printable(x)
 	}
 	return FullText(x)
+}
+
+// printable is Significant, as the very float that those digits spell. Rounding
+// alone may miss that by a bit, where the power of ten is itself no float.
+func printable(x Expr) Expr {
+	x = Significant(x)
+	return opReread.Of(x.Type(), x)
 }
 
 // FullText is Text with every digit that x holds.
@@ -80,11 +91,24 @@ func FullText(x Expr) Expr {
 	}
 	switch {
 	case t.IsApproximate():
-		return opFloatText.Of(StringType, x)
+		return floatText(x)
 	case t.Scale() > 0:
 		return opDecimalText.Of(StringType, x)
 	}
 	return Cast(x, StringType)
+}
+
+// floatText writes out the approximate number x as an exact one would be. It
+// has an exponent only where its digits might not fit a decimal.
+func floatText(x Expr) Expr {
+	writtenOut := func(from, to int32, t format.Type) When {
+		power := func(n int32) Expr { return Float(Constant(format.Number, decimal.New(1, n))) }
+		return When{opWithin.Of(BooleanType, Abs(x), power(from), power(to)), FullText(opThroughText.Of(t, x))}
+	}
+	// Between these ranges, an engine uses no exponent by itself.
+	return Case(opFloatText.Of(StringType, x),
+		writtenOut(-21, -3, format.Digits(format.Number, 1, format.MaxDigits-1)),
+		writtenOut(16, format.MaxDigits-1, format.Digits(format.Integer, format.MaxDigits, 0)))
 }
 
 // A Labelled is a value with the name under which a finding shows it.
