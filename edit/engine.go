@@ -32,7 +32,7 @@ type engineConfig struct {
 }
 
 // MinMemory is the least that Memory takes.
-const MinMemory = 64 << 20
+const MinMemory = 64_000_000
 
 // Memory sets roughly how many bytes all the runs of an engine may use
 // together. What does not fit goes to the system's temporary folder.
@@ -59,7 +59,7 @@ func Open(options ...Option) (*Engine, error) {
 	case c.threads < 0:
 		return nil, fmt.Errorf("%d is not a number of threads", c.threads)
 	case c.memory != 0 && c.memory < MinMemory:
-		return nil, fmt.Errorf("a memory limit must be at least %d MB", MinMemory>>20)
+		return nil, fmt.Errorf("a memory limit must be at least %d MB", MinMemory/1_000_000)
 	}
 	tempDir, err := os.MkdirTemp("", "edit-")
 	if err != nil {
