@@ -45,7 +45,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.split, "split", false, "with --out, also write the records with no Error finding as NAME.valid, and the others as NAME.invalid")
 	flags.BoolVar(&f.all, "all", false, "also give the temporary results of a VTL script")
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `SEVERITY` that gives exit status 1: error or warning")
-	flags.IntVar(&f.maxFindings, "max-findings", 0, "keep only the first `N` findings of each rule; counts stay exact")
+	flags.IntVar(&f.maxFindings, "max-findings", 0, "keep only the first `N` findings of each rule, or all for 0; counts stay exact")
 	flags.StringVar(&f.memory, "memory", "", "use about this `SIZE` of memory, such as 1GB, and temporary files for the rest")
 	flags.StringVar(&f.cache, "cache", "", "keep the results of PERSIST in `DIR`, not in the user's cache folder")
 	flags.IntVar(&f.threads, "threads", 0, "use `N` threads, not one for each core")
