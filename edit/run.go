@@ -112,6 +112,9 @@ func (r *run) begin(ctx context.Context) error {
 }
 
 func (r *run) load(ctx context.Context, in *boundInput) (*load.Loaded, error) {
+	if in.source.stream != nil {
+		in.source.stream = cancellable(ctx, in.source.stream)
+	}
 	if in.source.table == nil {
 		return r.read(ctx, in)
 	}
