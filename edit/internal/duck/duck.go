@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -187,9 +188,20 @@ func (s *Session) explain(ctx context.Context, err error) error {
 		if message, ok := strings.CutPrefix(duckErr.Msg, "Invalid Input Error: "+fn.StopMark); ok {
 			return errors.New(message)
 		}
-		if cause, _, _ := strings.Cut(duckErr.Msg, "\n"); duckErr.Type == duckdb.ErrorTypeOutOfMemory {
-			return fmt.Errorf("the run needs more memory, or more temporary disk space, than it may use (%s)", cause)
-		}
+		return shortage(duckErr)
+	}
+	return err
+}
+
+var errNoRoom = errors.New("the run needs more memory, or more temporary disk space, than it may use")
+
+// shortage returns the lack of memory or disk that caused err, or else err.
+func shortage(err *duckdb.Error) error {
+	switch {
+	case err.Type == duckdb.ErrorTypeOutOfMemory:
+		return errNoRoom
+	case err.Type == duckdb.ErrorTypeIO && strings.Contains(strings.ToLower(err.Msg), syscall.ENOSPC.Error()):
+		return syscall.ENOSPC
 	}
 	return err
 }
