@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 
+	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 )
@@ -76,6 +77,9 @@ func (v *validator) assigned(r *rule, s *scope, a assignment, cell program.Field
 ) (value, changed fn.Expr) {
 	x := v.expect(a.value, v.value(a.value, s), cell.Kind, cell.Name)
 	x = s.frame.Let(cell.Name+"_computed", fn.If(where, x, fn.Null))
+	if cell.Kind == format.Integer && cell.Length == 0 && x.Type().WholeDigits() > format.MaxDigits {
+		cell.Length = format.MaxDigits // as in loading; a longer value would make the whole field approximate
+	}
 	value, fits := fn.Fit(x, cell.Field)
 	value = fn.Settle(value, v.Observer(s.frame))
 	if value != x {
