@@ -57,6 +57,8 @@ type Type struct {
 	Codes *Codes
 
 	exact bool
+	// wide is set for decimals that are held as floats because they may pass MaxDigits.
+	wide  bool
 	scale int
 	bound float64
 }
@@ -70,7 +72,15 @@ func Exact(kind Kind, bound float64, scale int) Type {
 	t := Approximate(kind, bound)
 	if t.WholeDigits()+scale <= MaxDigits {
 		t.exact, t.scale = true, scale
+		return t
 	}
+	return Wide(kind, bound)
+}
+
+// Wide returns the type of decimals that may have more than MaxDigits, and so are approximate.
+func Wide(kind Kind, bound float64) Type {
+	t := Approximate(kind, bound)
+	t.wide = true
 	return t
 }
 
@@ -87,6 +97,9 @@ func Above(magnitude float64) float64 { return magnitude * (1 + 1e-12) }
 
 // IsExact reports whether t is a decimal number that is held without error.
 func (t Type) IsExact() bool { return t.exact }
+
+// IsDecimal reports whether t is exact or Wide, unlike a quotient or a root.
+func (t Type) IsDecimal() bool { return t.exact || t.wide }
 
 // IsApproximate reports whether t is a floating-point number.
 func (t Type) IsApproximate() bool { return t.Kind.Numeric() && !t.exact }
@@ -133,6 +146,8 @@ func Common(a, b Type) Type {
 	switch {
 	case a.exact && b.exact:
 		t = Exact(kind, max(a.bound, b.bound), max(a.scale, b.scale))
+	case a.IsDecimal() && b.IsDecimal():
+		t = Wide(kind, max(a.Bound(), b.Bound()))
 	case kind.Numeric():
 		t = Approximate(kind, max(a.Bound(), b.Bound()))
 	}

@@ -38,8 +38,29 @@ func Sub(a, b Expr) Expr { return additive(opSub, decimal.Decimal.Sub, a, b) }
 func additive(op *Op, fold func(x, y decimal.Decimal) decimal.Decimal, a, b Expr) Expr {
 	a, b = numeric(a), numeric(b)
 	ta, tb := a.Type(), b.Type()
-	return arithmetic(op, fold, a, b, ta.Bound()+tb.Bound(), max(ta.Scale(), tb.Scale()))
+	bound := ta.Bound() + tb.Bound()
+	result := arithmetic(op, fold, a, b, bound, max(ta.Scale(), tb.Scale()))
+	if t := result.Type(); t.IsApproximate() && t.IsDecimal() {
+		x, sizeX := uncancelled(a)
+		y, sizeY := uncancelled(b)
+		return opCancelled.Of(t, floating(op, t.Kind, bound, x, y), floating(opAdd, t.Kind, bound, sizeX, sizeY))
+	}
+	return result
 }
+
+// uncancelled returns a term as a plain sum, and the size of all that it adds.
+// A long sum is then rounded once, at its end.
+func uncancelled(x Expr) (sum, size Expr) {
+	if call, ok := x.(*Call); ok && call.Op == opCancelled {
+		return call.Args[0], call.Args[1]
+	}
+	return x, Abs(x)
+}
+
+// Where wide decimals cancel, the error of their floats would become the leading
+// digits, as in 1000000.1 - 1000000. So only the 15 places that a float has are kept.
+var opCancelled = &Op{SQL: "CASE WHEN abs({0}) < {1} / 10 " +
+	"THEN round({0}, 14 - CAST(floor(log10(greatest({1}, 1e-290))) AS INTEGER)) ELSE {0} END"}
 
 // Mul returns a × b.
 func Mul(a, b Expr) Expr {
@@ -57,7 +78,11 @@ func arithmetic(op *Op, fold func(x, y decimal.Decimal) decimal.Decimal, a, b Ex
 	}
 	t := format.Exact(kind, format.Above(bound), scale)
 	if !t.IsExact() || !ta.IsExact() || !tb.IsExact() {
-		return floating(op, kind, bound, a, b)
+		result := floating(op, kind, bound, a, b)
+		if ta.IsDecimal() && tb.IsDecimal() {
+			return Cast(result, format.Wide(kind, result.Type().Bound()))
+		}
+		return result
 	}
 	// Engines work at the width of the wider operand, and overflow there.
 	if s := t.Storage(); s > max(ta.Storage(), tb.Storage()) {
