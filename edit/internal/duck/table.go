@@ -117,15 +117,16 @@ const (
 		"ends_with(%[1]s, chr(10)) OR ends_with(%[1]s, chr(13)) OR ends_with(%[1]s, chr(160))) IS TRUE"
 )
 
-// inPlace describes the table by one pass over it. Strings are trimmed, and
-// empty ones are null, so that it gets the verdict of a file with the same cells.
+// inPlace describes the table by one pass over it. Strings are trimmed,
+// empty ones are null, and collations are dropped, so that it gets the verdict
+// of a file with the same cells.
 func (t *hostTable) inPlace(ctx context.Context, columns []load.Column) (*program.Table, error) {
 	cells, measures := make([]string, len(columns)), []string{"count(*)"}
 	for i, c := range columns {
 		size, padded := "0", "false"
 		switch cells[i] = sqlgen.Name(t.columns[c.Cell].Name()); {
 		case c.Kind == format.String:
-			cells[i] = "CAST(" + cells[i] + " AS VARCHAR)"
+			cells[i] = "(CAST(" + cells[i] + " AS VARCHAR) COLLATE C)"
 			size, padded = "max(length("+cells[i]+"))", fmt.Sprintf(mayBePadded, cells[i])
 		case c.Kind.Numeric():
 			size = fmt.Sprintf("greatest(max(%s) * 1::HUGEINT, min(%[1]s) * -1::HUGEINT)", cells[i])
