@@ -1,11 +1,13 @@
 package js
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -25,8 +27,13 @@ const (
 var errTime = fmt.Errorf("the script took over %v", TimeLimit)
 
 // An interrupt does not reach into a match, and goja has no setting for its
-// regular expressions. So their library's default is set, for the whole process.
-func init() { regexp2.DefaultMatchTimeout = min(regexp2.DefaultMatchTimeout, TimeLimit) }
+// regular expressions. So their library's default is set, once a process has a script.
+var limitMatches = sync.OnceFunc(func() { regexp2.DefaultMatchTimeout = min(regexp2.DefaultMatchTimeout, TimeLimit) })
+
+//go:embed utc.js
+var utcSource string
+
+var utcDates = sync.OnceValue(func() *goja.Program { return goja.MustCompile("utc.js", utcSource, true) })
 
 // run gives use a new interpreter, for as long as the time limit allows. The
 // inputs seed Math.random, so that a result depends on nothing else.
@@ -48,6 +55,11 @@ func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (re
 			done <- o
 		}()
 		confine(vm, inputs)
+		if s.names["Date"] || s.reflective {
+			if _, o.err = vm.RunProgram(utcDates()); o.err != nil {
+				return
+			}
+		}
 		o.value, o.err = use(vm)
 	}()
 

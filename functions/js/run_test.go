@@ -1,11 +1,14 @@
 package js
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
+	"github.com/dlclark/regexp2/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -17,6 +20,46 @@ func clean(t testing.TB, text string, cell any) (string, error) {
 	script, err := Compile("x.js", text)
 	require.NoError(t, err)
 	return Rule{Script: script, Kind: format.String, Clean: true}.answer([]any{cell}, nil)
+}
+
+var timeoutOnImport time.Duration
+
+func TestMain(m *testing.M) {
+	timeoutOnImport, time.Local = regexp2.DefaultMatchTimeout, time.FixedZone("host", -(9*60+30)*60)
+	m.Run()
+}
+
+func TestImportingSetsNoMatchTimeout(t *testing.T) {
+	assert.Equal(t, time.Duration(math.MaxInt64), timeoutOnImport)
+}
+
+func TestDatesAreInUTC(t *testing.T) {
+	for text, want := range map[string]string{
+		"new Date('2024-03-01').getDate()":                     "1",
+		"new Date('2024-03-01').getDay()":                      "5",
+		"new Date(0).getYear()":                                "70",
+		"new Date(0).getTimezoneOffset()":                      "0",
+		"new Date(2024, 2, 1, 5).toJSON()":                     "2024-03-01T05:00:00.000Z",
+		"new Date('2024-03-01T05:00').toJSON()":                "2024-03-01T05:00:00.000Z",
+		"new Date('2024-03-01T05:00+02:00').toJSON()":          "2024-03-01T03:00:00.000Z",
+		"new Date(['March 1, 2024']).toJSON()":                 "2024-03-01T00:00:00.000Z",
+		"new Date('1 Mar 2024 05:00 EST').toJSON()":            "2024-03-01T10:00:00.000Z",
+		"Date.parse('1970/01/02')":                             "86400000",
+		"new Date(new Date(1)).setHours(1)":                    "3600001",
+		"new Date(0).setMonth(1)":                              "2678400000",
+		"new Date(0).setYear(71)":                              "31536000000",
+		"new Date(NaN).setFullYear(1970)":                      "0",
+		"new Date(0) + ''":                                     "Thu Jan 01 1970 00:00:00 GMT+0000 (UTC)",
+		"new Date(864e5).toLocaleString()":                     "01/02/1970, 00:00:00",
+		"new Date('never') + ''":                               "Invalid Date",
+		"+new (new Date(0).constructor)(1970, 0)":              "0",
+		"new (class extends Date {})(1970, 0) instanceof Date": "true",
+		"new globalThis['Da' + 'te'](0).getHours()":            "0",
+	} {
+		answer, err := clean(t, "aimReturnValue = "+text, "a")
+		require.NoError(t, err, text)
+		assert.Equal(t, passes+replaced+want, answer, text)
+	}
 }
 
 func TestTimeLimit(t *testing.T) {

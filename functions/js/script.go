@@ -31,6 +31,7 @@ func (e *SyntaxError) Error() string { return e.Message }
 
 // Compile analyses a script. The error is a *SyntaxError.
 func Compile(name, text string) (*Script, error) {
+	limitMatches()
 	// A source map is a file that a comment can name.
 	tree, err := goja.Parse(name, text, parser.WithDisableSourceMaps)
 	s := &Script{name: name, names: map[string]bool{}}
