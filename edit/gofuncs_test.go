@@ -2,6 +2,7 @@ package edit_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -38,5 +39,20 @@ func TestGoFunctionsThatStopARun(t *testing.T) {
 		p := rules(t, "FIELDS { S { TYPE STRING; } }", "RECORD r { S := f(S); }", edit.Func("f", function))
 		_, err := engine.Run(t.Context(), p, edit.Inputs{"d": csv("S\né\n")})
 		require.ErrorContains(t, err, want)
+	}
+}
+
+func TestTheFirstRecordThatFailsAScriptIsNamed(t *testing.T) {
+	var data strings.Builder
+	data.WriteString("N\n")
+	for n := range 20_000 {
+		fmt.Fprintln(&data, n+1)
+	}
+	script := edit.Text("x.js", "function f(n) { if (n >= 97) throw 'no'; return n; }\nif (typeof aimValue == 'number') f(aimValue);")
+	function := edit.Text("f.edit", `FUNCTION f(n NUMBER) RETURNS NUMBER SOURCE "x.js";`)
+	for _, rule := range []string{`SCRIPT r { FIELD N; SOURCE "x.js"; }`, "RECORD r { CONDITION f(N) > 0; }"} {
+		p := rules(t, "FIELDS { N { TYPE NUMBER; } }", rule, script, function)
+		_, err := engine.Run(t.Context(), p, edit.Inputs{"d": csv(data.String())})
+		require.ErrorContains(t, err, "x.js:1: no (record 97,")
 	}
 }

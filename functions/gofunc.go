@@ -18,7 +18,8 @@ type GoFunc struct {
 	// Call must be safe for concurrent use, and must not keep the slice of its arguments.
 	Call func(args []any) (any, error)
 	// Slow is set if a call takes far longer than storing a row. Its rows are
-	// then spread over the engine's threads, and its results are stored.
+	// then spread over the engine's threads, and its results are stored. Of the
+	// calls that fail, that with the least arguments is reported.
 	Slow bool
 	// Explains is set if its errors are whole messages, which need not be led by its name.
 	Explains bool

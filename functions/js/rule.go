@@ -84,7 +84,7 @@ type global struct {
 
 // Call returns the Answer for a cell. The script sees fields, and a failure names the record by row.
 func (r Rule) Call(cell fn.Expr, fields []fn.Labelled, row fn.Expr) fn.Expr {
-	args, globals := []fn.Expr{row, passed(cell)}, []global{{"aimArrayValue", 0, true}}
+	args, globals := []fn.Expr{fn.Cast(row, fn.GoInteger), passed(cell)}, []global{{"aimArrayValue", 0, true}}
 	for i, field := range fields {
 		args = append(args, passed(field.Value))
 		for _, prefix := range []string{valuePrefix, arrayPrefix} {

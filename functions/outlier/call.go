@@ -51,14 +51,14 @@ func (r Report) figure(age fn.Expr, first int) fn.Expr {
 // series leads the error for two values in one period.
 func (o Terror) Call(series, periodsInYear, name fn.Expr) fn.Expr {
 	f := &fn.GoFunc{Name: fmt.Sprint("terror ", o), Slow: true, Explains: true, Call: func(args []any) (any, error) {
-		text, _ := args[0].(string)
+		text, _ := args[1].(string)
 		observations, err := parseSeries(text)
 		if err != nil {
-			return nil, fmt.Errorf("%s %w", args[2], err)
+			return nil, fmt.Errorf("%s %w", args[0], err)
 		}
-		return o.report(observations, int(args[1].(int64))), nil
+		return o.report(observations, int(args[2].(int64))), nil
 	}}
-	return f.Op().Of(fn.StringType, series, fn.Cast(periodsInYear, fn.GoInteger), name)
+	return f.Op().Of(fn.StringType, name, series, fn.Cast(periodsInYear, fn.GoInteger))
 }
 
 type observation struct {

@@ -128,8 +128,11 @@ func (s *Session) Exec(ctx context.Context, statement string) error {
 // Query starts a query. Each call of next returns a row, and nil after the last.
 func (s *Session) Query(ctx context.Context, query string) (next func() ([]format.Value, error), stop func(), err error) {
 	rows, err := s.conn.QueryContext(s.calls.in(ctx), query)
-	if err != nil {
-		return nil, nil, s.explain(ctx, err)
+	if err = s.explain(ctx, err); err != nil {
+		if rows != nil {
+			_ = rows.Close()
+		}
+		return nil, nil, err
 	}
 	names, err := rows.Columns()
 	targets := make([]any, len(names))
@@ -175,14 +178,12 @@ func (s *Session) WriteCSV(ctx context.Context, query, path string) error {
 
 // explain replaces DuckDB's error with its cause, where that is not in DuckDB.
 func (s *Session) explain(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
-	}
-	if ctx.Err() != nil {
+	failure := s.calls.takeFailure()
+	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if failure := s.calls.failure.Swap(nil); failure != nil {
-		return *failure
+	if err == nil || failure != nil {
+		return failure
 	}
 	if duckErr, ok := errors.AsType[*duckdb.Error](err); ok {
 		if message, ok := strings.CutPrefix(duckErr.Msg, "Invalid Input Error: "+fn.StopMark); ok {

@@ -1,11 +1,9 @@
 package duck
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -23,8 +21,25 @@ import (
 type goCalls struct {
 	byName  map[string]*fn.GoFunc
 	failure atomic.Pointer[error]
-	// threads has room for as many slow calls as may run at once.
-	threads chan struct{}
+	slow    slowCalls
+}
+
+// takeFailure returns the failure of the last statement's calls, if any, and forgets it.
+func (c *goCalls) takeFailure() (err error) {
+	if failure := c.failure.Swap(nil); failure != nil {
+		err = *failure
+	}
+	if call := c.slow.failed.Swap(nil); call != nil {
+		err = explained(call.function, call.err)
+	}
+	return err
+}
+
+func explained(f *fn.GoFunc, err error) error {
+	if f.Explains {
+		return err
+	}
+	return fmt.Errorf("function %s: %w", f.Name, err)
 }
 
 type goCallsKey struct{}
@@ -39,12 +54,12 @@ func (s *Session) Provide(functions map[string]*fn.GoFunc) error {
 		return nil
 	}
 	for _, f := range functions {
-		if f.Slow && s.calls.threads == nil {
+		if f.Slow && s.calls.slow.threads == nil {
 			var threads int
 			if err := s.conn.QueryRowContext(context.Background(), "SELECT current_setting('threads')").Scan(&threads); err != nil {
 				return err
 			}
-			s.calls.threads = make(chan struct{}, threads)
+			s.calls.slow.threads = make(chan struct{}, threads)
 		}
 	}
 	return register(&s.database.hasDispatchers, func() error {
@@ -88,14 +103,12 @@ func dispatch(ctx context.Context, chunk *duckdb.ChunkIteratorState) error {
 	}
 	f := calls.byName[name.(string)]
 	if f.Slow {
-		err = callInParallel(ctx, f, chunk, calls.threads)
+		err = calls.slow.spread(ctx, f, chunk)
 	} else {
 		err = callInTurn(ctx, f, chunk)
 	}
 	if err != nil {
-		if !f.Explains {
-			err = fmt.Errorf("function %s: %w", f.Name, err)
-		}
+		err = explained(f, err)
 		calls.failure.CompareAndSwap(nil, &err)
 	}
 	return err
@@ -144,45 +157,5 @@ func callInTurn(ctx context.Context, f *fn.GoFunc, chunk *duckdb.ChunkIteratorSt
 			return nil, err
 		}
 		return f.Call(arguments(chunk, args))
-	})
-}
-
-// callInParallel spreads a chunk over threads, since DuckDB gives all of it to one.
-// Of the rows that fail, it reports the first.
-func callInParallel(ctx context.Context, f *fn.GoFunc, chunk *duckdb.ChunkIteratorState, threads chan struct{}) error {
-	var rows [][]any
-	for row, err := range chunk.Rows() {
-		if err != nil {
-			return err
-		}
-		rows = append(rows, arguments(row, make([]any, chunk.ColumnCount()-1)))
-	}
-	results, failures := make([]any, len(rows)), make([]error, len(rows))
-	call := func(i int) {
-		defer recovered(&failures[i])
-		if failures[i] = ctx.Err(); failures[i] == nil {
-			results[i], failures[i] = f.Call(rows[i])
-		}
-	}
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(cap(threads), len(rows)) {
-		workers.Go(func() {
-			threads <- struct{}{}
-			defer func() { <-threads }()
-			for i := int(taken.Add(1)) - 1; i < len(rows); i = int(taken.Add(1)) - 1 {
-				if call(i); failures[i] != nil {
-					taken.Store(int64(len(rows)))
-				}
-			}
-		})
-	}
-	workers.Wait()
-	if err := cmp.Or(failures...); err != nil {
-		return err
-	}
-	return setResults(chunk, func() (result any, _ error) {
-		result, results = results[0], results[1:]
-		return result, nil
 	})
 }
