@@ -211,3 +211,17 @@ func TestOutliersMatchTheirDefinitions(t *testing.T) {
 		}
 	}
 }
+
+func TestSummaryCountsUnjudgedGroups(t *testing.T) {
+	p, err := edit.Compile(edit.Text("p.edit", `FORMAT f { FIELDS { G { TYPE STRING; } X { TYPE DOUBLE; } } }
+		PROGRAM p { INPUT f d; STEPS {
+		  VALIDATION v { INPUT d; RULES { RECORD r { CONDITION NOT hidirogluBerthelot(X BY G); } } }
+		  DATAOPERATION o { COPY { INPUT d; OUTPUT e; WHERE hidirogluBerthelot(X); } } } }`))
+	require.NoError(t, err)
+	res := runOn(t, engine, p, csv("G,X\na,1\na,2\nb,3\n"))
+	none := new(int64)
+	require.Equal(t, []edit.RuleSummary{
+		{Step: "v", Name: "r", Severity: edit.Error, Passed: new(int64(3)), Failed: none, Unknown: none, Unjudged: 2},
+		{Step: "o", Name: "o", Severity: edit.Warning, Passed: none, Failed: none, Unknown: none, Unjudged: 1},
+	}, res.Summary().Rules)
+}

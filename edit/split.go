@@ -31,7 +31,9 @@ func (r *Result) addParts(ctx context.Context) error {
 		return errors.New("only the datasets of an EDIT program can be split into valid and invalid records")
 	}
 	for _, d := range r.plan.Checked {
-		judges := func(rule *program.Rule) bool { return rule.Dataset == d.Name && (!rule.Format || rule.Findings > 0) }
+		judges := func(rule *program.Rule) bool {
+			return rule.Dataset == d.Name && !rule.Unjudged && (!rule.Format || rule.Findings > 0)
+		}
 		if slices.ContainsFunc(r.plan.Rules, judges) {
 			valid, invalid := r.part(ctx, d.Name, true), r.part(ctx, d.Name, false)
 			if err := cmp.Or(valid.err, invalid.err); err != nil {

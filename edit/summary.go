@@ -2,6 +2,7 @@ package edit
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -29,6 +30,8 @@ type RuleSummary struct {
 	Passed   *int64   `json:"passed,omitempty"`
 	Failed   *int64   `json:"failed,omitempty"`
 	Unknown  *int64   `json:"unknown,omitempty"`
+	// Unjudged counts the groups that its outlier tests left out, each of which is a Warning.
+	Unjudged int64 `json:"unjudged,omitempty"`
 }
 
 // A FormatSummary is one way in which a dataset breaks its format.
@@ -78,7 +81,14 @@ func (r *Result) Summary() Summary {
 	s := newSummary()
 	s.Status, s.Notes = r.Status(), r.Notes()
 	for _, rule := range r.Rules() {
-		s.Rules = append(s.Rules, RuleSummary{rule.Step, rule.Name, rule.Severity, &rule.Passed, &rule.Failed, &rule.Unknown})
+		s.Rules = append(s.Rules, RuleSummary{rule.Step, rule.Name, rule.Severity, &rule.Passed, &rule.Failed, &rule.Unknown, 0})
+	}
+	for _, warning := range r.Unjudged() {
+		i := slices.IndexFunc(s.Rules, func(rule RuleSummary) bool { return rule.Step == warning.Step && rule.Name == warning.Name })
+		if i < 0 { // a data operation, which has no rules of its own
+			i, s.Rules = len(s.Rules), append(s.Rules, RuleSummary{warning.Step, warning.Name, Warning, new(int64), new(int64), new(int64), 0})
+		}
+		s.Rules[i].Unjudged = warning.Findings
 	}
 	for _, rule := range r.FormatRules() {
 		s.Format = append(s.Format, FormatSummary{rule.Dataset, rule.Name, rule.Failed})

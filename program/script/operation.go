@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
@@ -17,6 +18,7 @@ type operation struct {
 	keyword token
 	inputs  []token
 	output  *token
+	errors  *token
 }
 
 // A transformer is what is particular to a kind of operation.
@@ -33,6 +35,8 @@ type operating struct {
 	output token
 	// sources has the names of the datasets that it has read.
 	sources []string
+	// warn reports the groups that an outlier test left out.
+	warn func(*judgement)
 }
 
 func (decl *operation) lower(l *lowering) {
@@ -41,6 +45,15 @@ func (decl *operation) lower(l *lowering) {
 		o.output = *decl.output
 	}
 	o.output.Text = cmp.Or(l.datasets.spelling(o.output.Text), o.output.Text)
+	source := cmp.Or(l.datasets.spelling(decl.inputs[0].Text), decl.inputs[0].Text)
+	log := sync.OnceValue(func() *program.Log {
+		log := l.errorLog(*cmp.Or(decl.errors, &token{Text: defaultErrorsName, Span: o.at}))
+		l.Link(source, log.Name, l.step)
+		return log
+	})
+	if o.warn = l.unjudged(&program.Rule{Name: l.step, Dataset: source}, log); decl.errors != nil {
+		log() // it is a result even if nothing can warn
+	}
 	inputs := make([]*program.Dataset, len(decl.inputs))
 	for i, name := range decl.inputs {
 		inputs[i] = o.read(name)
@@ -67,7 +80,7 @@ func (o *operating) read(name token) *program.Dataset {
 // recordScope returns the scope of one record of d, as a RECORD rule has it. Any dataset can be looked up in.
 func (o *operating) recordScope(d *program.Dataset) *scope {
 	return &scope{
-		frame: &d.Frame, records: d.Clone(), variables: &o.parameters, lookup: o.read, dataset: d,
+		frame: &d.Frame, records: d.Clone(), variables: &o.parameters, lookup: o.read, dataset: d, unjudged: o.warn,
 		field: func(_ token, i int) fn.Expr { return d.Fields[i].Value },
 	}
 }

@@ -170,8 +170,8 @@ func judge[T any](c *outlierCall, settings any, apply func(j *judgement) T) T {
 	return s.judgements[i].figures.(T)
 }
 
-// unjudged returns the function that gives a rule's warnings for the groups that a judgement left out.
-func (v *validator) unjudged(r *rule) func(*judgement) {
+// unjudged returns the function that warns, under a rule's name, of the groups that a judgement left out.
+func (l *lowering) unjudged(r *program.Rule, log func() *program.Log) func(*judgement) {
 	var warnings *program.Rule
 	var reported []*judgement
 	return func(j *judgement) {
@@ -179,13 +179,13 @@ func (v *validator) unjudged(r *rule) func(*judgement) {
 			return
 		}
 		if reported = append(reported, j); warnings == nil {
-			warnings = v.AddRule(&program.Rule{
-				Step: v.step, Name: r.plan.Name, Dataset: r.plan.Dataset, Severity: program.Warning,
-				Message: j.warning.Message, Condition: r.plan.Condition, Unjudged: true,
+			warnings = l.AddRule(&program.Rule{
+				Step: l.step, Name: r.Name, Dataset: r.Dataset, Severity: program.Warning,
+				Message: j.warning.Message, Condition: r.Condition, Unjudged: true,
 			})
 		}
-		check, inspection := j.warning, v.Inspect(&program.Frame{Rel: j.groups}, j.row)
-		check.Rule, check.Log = warnings, v.log
+		check, inspection := j.warning, l.Inspect(&program.Frame{Rel: j.groups}, j.row)
+		check.Rule, check.Log = warnings, log()
 		inspection.Check(check)
 		inspection.Close()
 	}

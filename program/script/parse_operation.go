@@ -36,7 +36,7 @@ func (p *parser) operation(name token) (a action) {
 	return a
 }
 
-// transformation = "{" "INPUT" name ";" ["OUTPUT" name ";"] {clause} "}" .
+// transformation = "{" "INPUT" name ";" ["OUTPUT" name ";"] ["ERROR" name ";"] {clause} "}" .
 func (p *parser) transformation(t transformer, other func() bool, own ...clause) action {
 	o := &operation{transformer: t}
 	inputs := simple(p, "INPUT", &o.inputs, func() []token { return []token{p.datasetName()} })
@@ -44,7 +44,12 @@ func (p *parser) transformation(t transformer, other func() bool, own ...clause)
 		inputs = listed(p, "INPUT", &o.inputs, p.datasetName)
 	}
 	o.keyword = p.Last()
-	p.clauses(o.keyword, other, append([]clause{required(inputs), simple(p, "OUTPUT", &o.output, p.optionalDataset)}, own...)...)
+	shared := []clause{required(inputs), simple(p, "OUTPUT", &o.output, p.optionalDataset)}
+	switch t.(type) {
+	case *copyOperation, *alterOperation, *aggregateOperation: // their expressions can hold an outlier test
+		own = append(own, simple(p, "ERROR", &o.errors, p.optionalDataset))
+	}
+	p.clauses(o.keyword, other, append(shared, own...)...)
 	return o
 }
 
