@@ -12,7 +12,7 @@ import (
 // Engines plan a statement in more than linear time, so a plan is cut where a
 // statement would pass either limit.
 const (
-	maxDepth  = 300  // nodes in a chain, with four for any node but an Extend
+	maxDepth  = 300  // nodes in a chain, each counted by depthOf
 	maxWeight = 8000 // nodes and expressions in all
 )
 
@@ -125,11 +125,20 @@ func (st *stages) weigh(rel program.Rel) {
 	default:
 		n.weight, n.depth = weight, depth
 	}
-	if _, isExtend := rel.(*program.Extend); isExtend {
-		n.depth++
-	} else {
-		n.depth += 4
+	n.depth += depthOf(rel)
+}
+
+// depthOf returns how much a node adds to a chain. Inner joins add most, since engines try them in many orders.
+func depthOf(rel program.Rel) int {
+	switch n := rel.(type) {
+	case *program.Extend:
+		return 1
+	case *program.Join:
+		if n.Kind == program.Inner {
+			return 40
+		}
 	}
+	return 4
 }
 
 func (st *stages) isStored(rel program.Rel) bool { return st.nodes[rel].stored }
