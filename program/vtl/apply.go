@@ -26,6 +26,7 @@ type measureRule uint8
 const (
 	everyMeasure   measureRule = iota
 	oneMeasure                 // under its name, unless its type changes
+	timeMeasures               // every measure, with all the attributes
 	renamedMeasure             // one, under the default name of its new type
 )
 
@@ -94,7 +95,11 @@ func (l *lowering) apply(e syntax.Expr, name string, op operator, operands []syn
 			made[m] = defaultMeasure(x)
 		}
 	}
-	return l.distinct(e, result.on(frame.Rel).having(result.identifiers(), made, result.viral()))
+	attributes := result.viral()
+	if op.measures == timeMeasures {
+		attributes = result.components.with(format.Attribute, format.ViralAttribute)
+	}
+	return l.distinct(e, result.on(frame.Rel).having(result.identifiers(), made, attributes))
 }
 
 // observer returns the observer of a frame, or of the one row of scalars.
@@ -129,7 +134,7 @@ func (l *lowering) pair(e syntax.Expr, name string, op operator, operands []synt
 		if !ok {
 			continue
 		}
-		if op.measures != everyMeasure {
+		if op.measures == oneMeasure || op.measures == renamedMeasure {
 			l.onlyMeasure(operands[i], d, name)
 		}
 		if measures[i] = l.someMeasures(operands[i], d, name); result == nil {
@@ -178,7 +183,7 @@ func (l *lowering) align(at syntax.Expr, kind program.JoinKind, left, right *dat
 
 // extends reports whether rel is base with more columns. It looks only so far, to keep long chains linear.
 func extends(rel, base program.Rel) bool {
-	const furthest = 32
+	const furthest = 4096
 	for range furthest {
 		if rel == base {
 			return true

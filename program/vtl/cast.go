@@ -23,7 +23,7 @@ func (l *lowering) cast(e *syntax.Cast, s *scope) value {
 func (l *lowering) explicit(c *invocation, x fn.Expr, to format.Kind, pattern *syntax.Literal) fn.Expr {
 	from := x.Type().Kind
 	if from == format.Null {
-		return l.convert(c.at, x, to, "cast")
+		return fn.Constant(to, nil)
 	}
 	// A conversion gives null for a value that it cannot convert.
 	whole := func(converted fn.Expr) fn.Expr {

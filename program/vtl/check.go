@@ -66,7 +66,7 @@ func errorMeasures(outcome, code, level fn.Expr) components {
 func (l *lowering) check(e *syntax.Check, s *scope) *dataset {
 	d := l.dataset(e.Value, s, "check")
 	test := l.onlyMeasure(e.Value, d, "check")
-	outcome, imbalance := l.convert(e.Value, test.value, boolean, "check"), fn.Null
+	outcome, imbalance := l.convert(e.Value, test.value, boolean, "check"), fn.Constant(number, nil)
 	if e.Imbalance != nil {
 		switch v := l.eval(e.Imbalance, s).(type) {
 		case *dataset:

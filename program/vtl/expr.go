@@ -42,9 +42,6 @@ func (s *scope) actual(name *syntax.Name) *syntax.Name {
 		plain.Of = nil
 		passed := *s.actual(&plain)
 		passed.Of = name.Of
-		if bound, _ := s.bound.find(name.Of); isDataset(bound) && s.data != nil && s.data.name == name.Of.Text {
-			passed.Of = nil
-		}
 		return &passed
 	}
 	bound, _ := s.bound.find(name)
@@ -180,7 +177,7 @@ func (l *lowering) componentValue(e *syntax.Name, i int, s *scope) fn.Expr {
 	return s.groups.keys[key].value
 }
 
-// membership lowers d#c. In the body of an operator that is used on components, it names one.
+// membership lowers d#c. With no identifiers, it is a scalar.
 func (l *lowering) membership(e *syntax.Membership, s *scope) value {
 	d := l.expecting(l.dataset(e.Dataset, s, "#"), s, e.Component)
 	c := d.components[l.find(d, e.Component, s)]

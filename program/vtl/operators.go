@@ -89,7 +89,7 @@ var operators = map[string]operator{
 
 	"current_date": {nil, 0, everyMeasure, func(*invocation) fn.Expr { return vtlops.Today() }},
 	"datediff":     {of(anyTime, anyTime), 0, everyMeasure, dateDifference},
-	"dateadd":      {of(anyTime, integer, anything), 1, everyMeasure, dateAdd},
+	"dateadd":      {of(anyTime, integer, anything), 1, timeMeasures, dateAdd},
 	"getyear":      {of(anyTime), 0, everyMeasure, unary(vtlops.Year)},
 	"getmonth":     {of(anyTime), 0, everyMeasure, unary(vtlops.Month)},
 	"dayofmonth":   {of(anyTime), 0, everyMeasure, unary(vtlops.DayOfMonth)},

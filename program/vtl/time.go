@@ -66,7 +66,11 @@ func (l *lowering) periodIndicator(e *syntax.Call, s *scope) value {
 func (l *lowering) timeAgg(e *syntax.Call, s *scope) value {
 	if e.Args[2] != nil {
 		coarsen := func(c *invocation) fn.Expr { return l.coarsen(e, c.args[0], s) }
-		return l.apply(e, e.Operator, operator{of(anyTime), 1, oneMeasure, coarsen}, e.Args[2:], s)
+		result := l.apply(e, e.Operator, operator{of(anyTime), 1, timeMeasures, coarsen}, e.Args[2:], s)
+		if d, ok := result.(*dataset); ok {
+			l.onlyMeasure(e, d, e.Operator)
+		}
+		return result
 	}
 	if s.data == nil {
 		l.fail(e, "outside a clause, time_agg needs an operand")

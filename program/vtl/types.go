@@ -22,6 +22,8 @@ func implicit(x fn.Expr, to format.Kind) (fn.Expr, bool) {
 		return x, true
 	case from == format.Null && to == anyTime:
 		return fn.Constant(format.Date, nil), true
+	case from == format.Null && to == number:
+		return fn.Constant(integer, nil), true
 	case from == format.Null:
 		return fn.Constant(to, nil), true
 	case from == boolean && to == text:
