@@ -68,7 +68,9 @@ type Format struct {
 	Description string
 	Fields      []Field
 	// Keys are the positions of the fields that no two records share.
-	Keys   []int
+	Keys []int
+	// ByName is set if a file must have a header that names the fields, unless its layout says otherwise.
+	ByName bool
 	Layout Layout
 	// Closed is set if data may have no columns but the fields.
 	Closed bool

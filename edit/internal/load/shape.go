@@ -52,6 +52,9 @@ func findShape(rows [][]string, f *format.Format, traits importers.Traits) (s sh
 	default:
 		header, _ = f.Headings().Find(rows)
 	}
+	if header < 0 && f.ByName && f.Layout.Header == format.HeaderUnknown {
+		header = first
+	}
 	if header < 0 {
 		return shapeByPosition(rows, first, f)
 	}
