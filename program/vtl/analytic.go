@@ -102,7 +102,7 @@ func (l *lowering) window(e *syntax.Analytic, s *scope) (w window) {
 	}
 	switch selects := slices.Contains([]string{"lag", "lead", "first_value", "last_value"}, e.Operator); {
 	case e.Window != nil && e.Window.Range:
-		l.measureRange(e, &w, d, ordered)
+		l.measureRange(e, &w, d, ordered, s.frame)
 	case e.Window == nil && e.Order == nil && selects:
 		w.extent = &program.Extent{From: -program.Unbounded, To: program.Unbounded}
 		fallthrough
@@ -141,7 +141,7 @@ func (l *lowering) isKnown(e *syntax.Window) bool {
 }
 
 // measureRange makes the order of a range a number that distances can be measured in.
-func (l *lowering) measureRange(e *syntax.Analytic, w *window, d *dataset, ordered []int) {
+func (l *lowering) measureRange(e *syntax.Analytic, w *window, d *dataset, ordered []int, frame *program.Frame) {
 	if e.Window.From.Distance == nil && e.Window.To.Distance == nil {
 		return
 	}
@@ -160,4 +160,7 @@ func (l *lowering) measureRange(e *syntax.Analytic, w *window, d *dataset, order
 	default:
 		l.fail(e.Window, "a range cannot be measured in %s, which is %s", c.name, c.kind())
 	}
+	// SQL needs a sort key here even if it is constant, as it is for a column with no values.
+	key := program.Define("distance", w.order[0].Expr)
+	frame.Rel, w.order[0].Expr = program.NewExtend(frame.Rel, key), key.Column
 }

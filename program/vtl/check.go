@@ -40,7 +40,7 @@ func (v verdict) report(panel *program.Panel) {
 
 // newCheck returns the check of a rule of the current statement.
 func (l *lowering) newCheck(name string, d *dataset, condition syntax.Expr, o syntax.Outcome, fields []string) program.Check {
-	rule := &program.Rule{Step: l.current.name, Name: name, Dataset: d.name, Condition: strings.Join(strings.Fields(condition.Span().Text()), " ")}
+	rule := &program.Rule{Step: l.current.name, Name: name, Dataset: cmp.Or(d.name, l.current.name), Condition: strings.Join(strings.Fields(condition.Span().Text()), " ")}
 	if rule.Message = rule.Condition; o.Code != nil && o.Code.Value != nil {
 		rule.Message = format.Text(o.Code.Value)
 	}
@@ -153,6 +153,18 @@ func (l *lowering) associate(d *dataset, r *syntax.Ruleset, declared, given *syn
 		l.convert(given, c.value, domain.Kind, "the value domain "+domain.Name)
 	}
 	return i
+}
+
+// checkSignature reports the names in a ruleset's conditions that can stand for nothing, whatever it is applied to.
+func (u *unit) checkSignature(r *syntax.Ruleset, reporter *program.Reporter) {
+	s := ruleScope(r, make(components, len(r.Variables)), nil)
+	for _, name := range r.Operands {
+		_, isVariable := s.bound.find(name)
+		_, isScalar := u.scalars.find(name)
+		if _, isResult := u.results.find(name); !isVariable && !isScalar && !isResult {
+			reporter.Errorf(name.At, "%s", s.notBound(name))
+		}
+	}
 }
 
 // ruleScope returns the scope of a ruleset's conditions, in which its signature stands for some components.

@@ -51,6 +51,10 @@ func (s *scope) actual(name *syntax.Name) *syntax.Name {
 	return name
 }
 
+func (s *scope) notBound(name *syntax.Name) string {
+	return fmt.Sprintf("%s is not in the signature%s", name, program.DidYouMean(name.Text, s.bound.names()))
+}
+
 func isDataset(v value) bool {
 	_, ok := v.(*dataset)
 	return ok
@@ -158,7 +162,7 @@ func (l *lowering) name(e *syntax.Name, s *scope) value {
 	case s.data == nil:
 		l.unknownName(name)
 	case s.closed:
-		l.fail(e, "%s is not in the signature%s", e, program.DidYouMean(e.Text, s.bound.names()))
+		l.fail(e, "%s", s.notBound(e))
 	case l.current.pivoted != nil:
 		return fn.NullOf(*l.current.pivoted)
 	}

@@ -22,6 +22,8 @@ type hierarchy struct {
 	codeAt, valueAt, variablesAt int
 
 	codes map[*syntax.Name]fn.Expr
+	// known has the code items of the ruleset's value domain, if that is enumerated.
+	known map[string]bool
 	// definitions has the equations of each code item, and levels how far it is above the operand's items.
 	definitions map[string][]int
 	levels      map[string]int
@@ -47,6 +49,12 @@ func (l *lowering) newHierarchy(e *syntax.RulesetCall, d *dataset, r *syntax.Rul
 		codes: map[*syntax.Name]fn.Expr{}, definitions: map[string][]int{}, levels: map[string]int{}, computed: map[int]*dataset{},
 	}
 	h.data.row = nil
+	if domain, ok := l.domains.find(r.Subject); ok && r.OnDomains && domain.Values != nil {
+		h.known = map[string]bool{}
+		for _, value := range domain.Values {
+			h.known[format.Text(value)] = true
+		}
+	}
 	for i, rule := range r.Rules {
 		h.resolve(rule.Left)
 		for _, term := range rule.Right {
@@ -66,7 +74,9 @@ func (h *hierarchy) resolve(code *syntax.Name) {
 	if err != nil {
 		h.fail(code, "%v, as the values of %s are", err, id.name)
 	}
-	h.codes[code] = fn.Constant(id.kind(), value)
+	if h.codes[code] = fn.Constant(id.kind(), value); h.known != nil && !h.known[h.key(code)] {
+		h.fail(code, "%s is not a code item of %s", code, h.ruleset.Subject)
+	}
 }
 
 func (h *hierarchy) key(code *syntax.Name) string {

@@ -71,6 +71,9 @@ func Compile(sources []*program.Source, host []*fn.Function, reporter *program.R
 			p.Parameters = append(p.Parameters, scalar)
 		}
 	}
+	for _, r := range script.Rulesets {
+		u.checkSignature(r, reporter)
+	}
 	u.checkOperators(script.Operators, reporter)
 	return []*program.Program{p}
 }

@@ -259,7 +259,7 @@ func (r *reader) domain(e *entry) *Domain {
 }
 
 func (r *reader) dataset(e *entry) *Dataset {
-	d := &Dataset{Format: format.Format{Name: unquoted(e.Name), Description: e.Description}}
+	d := &Dataset{Format: format.Format{Name: unquoted(e.Name), Description: e.Description, ByName: true}}
 	components, overrides := slices.Concat(e.Components, e.DataStructure), []*entry(nil)
 	if structure := find(r.structures, e.Structure); structure != nil {
 		components, overrides = structure.Components, e.Components

@@ -38,7 +38,6 @@ func (p *parser) operator() *Operator {
 		o.Returns = p.dataType(ComponentForm, DatasetForm)
 	}
 	p.Expect("is")
-	p.operands = nil
 	o.Body = p.expr()
 	o.HasFreeNames = slices.ContainsFunc(p.operands, func(name *Name) bool {
 		return !slices.ContainsFunc(o.Parameters, func(parameter Parameter) bool { return name.Is(parameter.Name.Text) })
@@ -68,6 +67,7 @@ func (p *parser) ruleset(hierarchical bool) *Ruleset {
 	for more := true; more; more = p.Accept(";") {
 		r.Rules = append(r.Rules, p.rule(hierarchical))
 	}
+	r.Operands = slices.Clone(p.operands)
 	return r
 }
 

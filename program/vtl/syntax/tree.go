@@ -239,6 +239,8 @@ type Ruleset struct {
 	Variables []Variable
 	Subject   *Name
 	Rules     []*Rule
+	// Operands has the names that its conditions use.
+	Operands []*Name
 }
 
 // A Variable is one variable or value domain of a ruleset. Alias is Name if there is no other.

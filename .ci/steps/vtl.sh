@@ -1,0 +1,1 @@
+python3 "$SHARED/vtl/run.py" --edit "$EDIT" "$SHARED"/vtl/*.jsonl
