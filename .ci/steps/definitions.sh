@@ -10,10 +10,6 @@ samples=$SHARED/formats/sdmx
 "$EDIT" run "$out"/rules/*.edit --input data="$samples/estat-tps00001-compact-2.0.xml" --out "$out/flags" || test $? = 1
 test "$(grep -c OBS_STATUS_code "$out/flags/errors.csv")" = 14
 
-command -v xmllint > /dev/null || {
-  micromamba create --yes --quiet --prefix "$out/xml" --channel conda-forge libxml2
-  PATH=$PATH:$out/xml/bin
-}
 awk '/^```$/ { shown = 0 } shown; /^```xml$/ { shown = 1 }' docs/definitions.md | xmllint --noout --schema importers/xmlrules/rules.xsd -
 
 cd examples/opendata

@@ -18,6 +18,7 @@ type translator struct {
 	// codeFormat is the format of all lookups, and lookups has the name of each.
 	codeFormat string
 	lookups    map[*Codelist]string
+	keyTables  []keyTable
 }
 
 // EDIT returns a lookup for each code list and hierarchy, a format with its
@@ -54,6 +55,10 @@ func (s *Set) EDIT(fileName string) (*edittext.Translation, error) {
 	if lists != nil {
 		t.addLookups(lists)
 	}
+	for _, table := range t.keyTables {
+		t.Format(table.format, edittext.Checks{})
+		t.Lookup(table.name, table.format.Name, table.rows)
+	}
 	return &t.Translation, nil
 }
 
@@ -72,11 +77,17 @@ func (t *translator) nameLookups(lists []*Codelist) {
 	}
 }
 
-func (t *translator) addLookups(lists []*Codelist) {
-	f, header := &format.Format{Name: t.codeFormat}, []string{"CODE", "NAME", "PARENT"}
-	for _, name := range header {
-		f.Fields = append(f.Fields, format.Field{Name: name, Kind: format.String})
+func textFormat(name string, fields []string) *format.Format {
+	f := &format.Format{Name: name}
+	for _, field := range fields {
+		f.Fields = append(f.Fields, format.Field{Name: field, Kind: format.String})
 	}
+	return f
+}
+
+func (t *translator) addLookups(lists []*Codelist) {
+	header := []string{"CODE", "NAME", "PARENT"}
+	f := textFormat(t.codeFormat, header)
 	t.Format(f, edittext.Checks{})
 	for _, list := range lists {
 		rows := [][]string{header}
@@ -135,7 +146,7 @@ func (t *translator) component(d *DataStructure, c Component, checks *edittext.C
 		own.unchecked(c.Codelist.String(), "which extends other code lists")
 	default:
 		field.Example = list.Codes[0].ID
-		own.check("code", "is not in the code list "+list.Reference.String(), `inLookup(%s, %s, "CODE")`, edittext.Name(t.lookups[list]))
+		own.check("code", "is not in the code list "+list.String(), `inLookup(%s, %s, "CODE")`, edittext.Name(t.lookups[list]))
 		if !slices.Contains(checks.Lookups, t.lookups[list]) {
 			checks.Lookups = append(checks.Lookups, t.lookups[list])
 		}

@@ -77,7 +77,7 @@ func (s *Set) VTLStructures() ([]byte, error) {
 		// An id that several lists share names none of them.
 		domain := vtlDomain{Name: list.ID, Type: format.String.String()}
 		if slices.ContainsFunc(s.Codelists, func(other *Codelist) bool { return other != list && other.ID == list.ID }) {
-			domain.Name = list.Reference.String()
+			domain.Name = list.String()
 		}
 		for _, code := range list.Codes {
 			domain.Values = append(domain.Values, code.ID)
@@ -117,7 +117,7 @@ func (s *Set) VTLScript() string {
 func (s *Set) renamed(text string) string {
 	names := map[string]string{}
 	for _, flow := range s.Dataflows {
-		names[flow.Reference.String()], names[flow.Agency+":"+flow.ID] = "'"+flow.ID+"'", "'"+flow.ID+"'"
+		names[flow.String()], names[flow.Agency+":"+flow.ID] = "'"+flow.ID+"'", "'"+flow.ID+"'"
 	}
 	for _, mapping := range s.items("VtlMapping") {
 		if target := mapping.First("Concept", "Codelist"); target != nil {
