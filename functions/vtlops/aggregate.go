@@ -1,6 +1,8 @@
 package vtlops
 
 import (
+	"github.com/shopspring/decimal"
+
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 )
@@ -8,14 +10,15 @@ import (
 // A Reducer computes over the rows of each group, or of each window.
 type Reducer struct {
 	// Most bounds the number of those rows.
-	Most     float64
+	Most float64
+	// Windowed is set if the calls are over windows.
 	Windowed bool
 	// Reduce computes one aggregate call, and returns a reference to it.
 	Reduce func(aggregate fn.Expr) fn.Expr
 }
 
 var statistics = map[string]*fn.Op{
-	"median": {SQL: "median({0})"}, "var_pop": {SQL: "var_pop({0})"}, "var_samp": {SQL: "var_samp({0})"},
+	"var_pop": {SQL: "var_pop({0})"}, "var_samp": {SQL: "var_samp({0})"},
 	"stddev_pop": {SQL: "stddev_pop({0})"}, "stddev_samp": {SQL: "stddev_samp({0})"},
 }
 
@@ -39,7 +42,7 @@ func (r Reducer) Aggregate(operator string, x fn.Expr) fn.Expr {
 	case operator == "avg":
 		return fn.Div(r.Aggregate("sum", x), r.Aggregate("count", x))
 	case operator == "median":
-		return r.Reduce(statistics[operator].Of(format.Approximate(format.Number, t.Bound()), fn.Float(x)))
+		return r.median(x)
 	case statistics[operator] != nil:
 		return r.Reduce(statistics[operator].Of(anyFloat, fn.Float(x)))
 	case operator == "first_value" || operator == "last_value":
@@ -50,6 +53,14 @@ func (r Reducer) Aggregate(operator string, x fn.Expr) fn.Expr {
 		return r.Reduce(fn.MinOf(x))
 	}
 	return r.Reduce(fn.MaxOf(x))
+}
+
+var opLowMiddle = &fn.Op{SQL: "quantile_disc({0}, 0.5)"}
+
+// median is the mean of the two middle values, which keeps it exact.
+func (r Reducer) median(x fn.Expr) fn.Expr {
+	low, high := r.Reduce(opLowMiddle.Of(x.Type(), x)), fn.Neg(r.Reduce(opLowMiddle.Of(x.Type(), fn.Neg(x))))
+	return fn.Mul(fn.Add(low, high), fn.Constant(format.Number, decimal.New(5, -1)))
 }
 
 var opBareSum = &fn.Op{SQL: "sum({0})"}

@@ -90,7 +90,7 @@ func (j *joining) findKeys() {
 		switch {
 		case j.Operator == "full_join" && !ids.matches(first.identifiers()):
 			j.fail(j.Join, "without using, full_join needs the same identifiers in all its operands, not %s and %s", first.identifiers(), ids)
-		case j.Operator == "left_join" && i > 0 && !(first.identifiers().covers(ids) && ids.matches(last.identifiers())):
+		case j.Operator == "left_join" && i > 0 && (!first.identifiers().covers(ids) || !ids.matches(last.identifiers())):
 			j.fail(j.Join, "without using, the operands of left_join after the first need the same identifiers, all of which %s has", first)
 		}
 		j.keys = append(j.keys, ids...)

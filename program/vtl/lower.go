@@ -160,10 +160,11 @@ func (l *lowering) global(name *syntax.Name) value {
 	s, isResult := l.results.find(name)
 	input, isInput := l.inputs.find(name)
 	scalar, isScalar := l.scalars.find(name)
+	exactInput, exactScalar := isInput && input.Name == name.Text, isScalar && scalar.Name == name.Text
 	switch {
-	case isResult && !(isInput && input.Name == name.Text || isScalar && scalar.Name == name.Text):
+	case isResult && !exactInput && !exactScalar:
 		return l.result(name, l.statement(s))
-	case isInput && !(isScalar && scalar.Name == name.Text):
+	case isInput && !exactScalar:
 		l.link(input.Name)
 		return l.input(input)
 	case isScalar:

@@ -58,6 +58,7 @@ func (l *lowering) userCall(e *syntax.UserCall, s *scope) value {
 		}
 		body.bound.add(p.Name.Text, l.argument(arg, p, o.Name.Text+"'s parameter "+p.Name.Text, s))
 	}
+	l.checkNamedComponents(o, &body)
 
 	l.current.calling = append(l.current.calling, o)
 	result := l.eval(o.Body, &body)
@@ -88,8 +89,8 @@ func (l *lowering) argument(arg syntax.Expr, p syntax.Parameter, what string, s 
 		kind, _ := l.kindOf(t.Element)
 		l.convert(arg, fn.Constant(l.domain(name, s).Kind, nil), kind, what)
 	case t.Form == syntax.RulesetForm:
-		if sort := sortOf(l.ruleset(name, s)); t.Keyword != "ruleset" && !strings.HasPrefix(sort, t.Keyword) {
-			l.fail(arg, "%s needs a %s ruleset, and %s is %s", what, t.Keyword, name, sort)
+		if !isOfType(l.ruleset(name, &scope{}), t) {
+			l.fail(arg, "%s needs %s, which %s is not", what, t.At.Text(), name)
 		}
 	}
 	return name
@@ -109,6 +110,35 @@ func (l *lowering) componentArgument(arg syntax.Expr, t *syntax.Type, what strin
 		}
 	}
 	return l.conform(arg, l.eval(arg, s), t, what)
+}
+
+func isOfType(r *syntax.Ruleset, t *syntax.Type) bool {
+	var signature []*syntax.Name
+	if r.Subject != nil {
+		signature = append(signature, r.Subject)
+	}
+	for _, v := range r.Variables {
+		signature = append(signature, v.Name)
+	}
+	return t.Keyword == "ruleset" || strings.HasPrefix(sortOf(r), t.Keyword) &&
+		(t.Signature == nil || slices.EqualFunc(t.Signature, signature, func(a, b *syntax.Name) bool { return a.Is(b.Text) }))
+}
+
+// checkNamedComponents holds the components that are passed by name to their types, in each dataset that is passed too.
+func (l *lowering) checkNamedComponents(o *syntax.Operator, body *scope) {
+	for _, p := range o.Parameters {
+		name := body.actual(p.Name)
+		if p.Type.Form != syntax.ComponentForm || name == p.Name {
+			continue
+		}
+		for _, other := range o.Parameters {
+			bound, _ := body.bound.find(other.Name)
+			d, ok := bound.(*dataset)
+			if ok && slices.ContainsFunc(d.matching(name), func(i int) bool { return !l.fits(d.components[i], p.Type) }) {
+				l.fail(name, "%s's parameter %s needs %s", o.Name, p.Name, p.Type.At.Text())
+			}
+		}
+	}
 }
 
 // sortOf returns the keyword of a ruleset's type.

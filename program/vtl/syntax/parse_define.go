@@ -183,11 +183,11 @@ func (p *parser) dataType(forms ...Form) *Type {
 	return t
 }
 
-// rulesetType takes a signature too, which only documents the parameter.
+// rulesetType = keyword ['{' (product | name ['(' product ')']) '}'] .
 func (p *parser) rulesetType(t *Type) {
 	product := func() {
 		for more := true; more; more = p.Accept("*") {
-			p.name("a name")
+			t.Signature = append(t.Signature, p.name("a name"))
 		}
 	}
 	isDatapoint := p.At("datapoint_on_valuedomains", "datapoint_on_variables")
@@ -196,7 +196,7 @@ func (p *parser) rulesetType(t *Type) {
 	}
 	if isDatapoint {
 		product()
-	} else if p.name("a name"); p.Accept("(") {
+	} else if t.Signature = []*Name{p.name("a name")}; p.Accept("(") {
 		product()
 		p.Expect(")")
 	}

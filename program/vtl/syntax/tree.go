@@ -322,6 +322,8 @@ type Type struct {
 	// Element is the scalar type of a component or set, or nil.
 	Element    *Type
 	Components []ComponentType
+	// Signature has the variables or value domains of a ruleset, those of a hierarchical one after its subject.
+	Signature []*Name
 }
 
 // A ComponentType is a named component of a dataset type, or a number of them.
