@@ -38,6 +38,8 @@ type StoredField struct {
 	Complete bool
 	// Longest bounds the characters of a string.
 	Longest int
+	// LongestBytes bounds its bytes, or is 0 if that is not known.
+	LongestBytes int
 }
 
 // DeclaredTable returns the table that a format describes when there is no data.

@@ -21,6 +21,7 @@ func (l *loader) describe(workers []*worker) *Loaded {
 		for _, w := range workers {
 			c := w.converters[i]
 			f.Type, f.Complete, f.Longest = format.Common(f.Type, c.observedType()), f.Complete && !c.hasEmpty, max(f.Longest, c.strings.Longest)
+			f.LongestBytes = max(f.LongestBytes, c.strings.LongestBytes)
 		}
 		fields[i], types[vectorsPerColumn*i] = f, f.Type
 	}

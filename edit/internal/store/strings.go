@@ -9,8 +9,8 @@ import (
 
 // Strings builds the vectors of a column of strings. Each distinct one is kept once.
 type Strings struct {
-	// Longest is the most characters of any string so far.
-	Longest int
+	// Longest is the most characters of any string so far, and LongestBytes the most bytes.
+	Longest, LongestBytes int
 
 	tags []int32
 	text []byte
@@ -67,7 +67,7 @@ func (s *Strings) home(key uint64) int { return int(key*0x9e3779b97f4a7c15>>40) 
 
 func (s *Strings) add(free *slot, key uint64, text []byte) (tag int32) {
 	if len(text) > s.Longest {
-		s.Longest = max(s.Longest, utf8.RuneCount(text))
+		s.Longest, s.LongestBytes = max(s.Longest, utf8.RuneCount(text)), max(s.LongestBytes, len(text))
 	}
 	s.text = append(s.text, text...)
 	s.ends = append(s.ends, int32(len(s.text)))
