@@ -27,6 +27,8 @@ const (
 // A Layout settles what a file leaves ambiguous. Zero values are worked out from the file.
 type Layout struct {
 	Separator byte
+	// Quotes has the marks that can enclose a cell. If nil, that is the double quote.
+	Quotes    []byte
 	Decimal   byte
 	Thousands string
 	Dates     DatePattern

@@ -24,8 +24,8 @@ const (
 
 // A Reader is an importers.Reader for one file.
 type Reader struct {
-	text      *importers.Text
-	separator byte
+	text *importers.Text
+	dialect
 	// pending has been read and not yet handed on. It starts at the given line.
 	pending []byte
 	line    int
@@ -37,7 +37,7 @@ type Reader struct {
 
 // NewReader reads the start of a file, to find out how its cells are parted.
 func NewReader(r io.Reader, f *format.Format) (*Reader, error) {
-	reader := &Reader{text: importers.NewText(r, f.Layout.Encoding), line: 1, footer: []byte(f.Layout.End)}
+	reader := &Reader{dialect: dialectOf(f.Layout), text: importers.NewText(r, f.Layout.Encoding), line: 1, footer: []byte(f.Layout.End)}
 	for range f.Layout.Skip {
 		if _, err := reader.firstLine(); err != nil || len(reader.pending) == 0 {
 			return reader, err
@@ -132,7 +132,7 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 			break
 		}
 		var open int
-		if length, open = wholeRows(text, r.separator); length == 0 && size >= MaxRowSize {
+		if length, open = r.wholeRows(text); length == 0 && size >= MaxRowSize {
 			if open >= 0 {
 				return nil, neverCloses(r.line + importers.CountLines(text[:open]))
 			}
@@ -147,7 +147,7 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 		if err := r.text.Check(cells.Text, line); err != nil {
 			return err
 		}
-		if at := split(cells, r.separator); at >= 0 {
+		if at := r.split(cells); at >= 0 {
 			// Unquoting has changed the text before the quote, so lines are counted from the end.
 			return neverCloses(line + lines - importers.CountLines(cells.Text[at:]))
 		}

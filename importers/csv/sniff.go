@@ -15,12 +15,13 @@ const noSeparator = 0
 // format, and the length of the text up to the end of its header.
 func sniff(text, candidates []byte, f *format.Format) (separator byte, headLength int) {
 	text = firstLines(text, 4*format.HeaderRows)
-	headings := f.Headings()
+	headings, d := f.Headings(), dialectOf(f.Layout)
 	var best []int
 	columns := 0
 	for _, candidate := range candidates {
 		cells := &importers.Cells{Text: bytes.Clone(text)}
-		split(cells, candidate)
+		d.separator = candidate
+		d.split(cells)
 		rows := cells.Strings(format.HeaderRows)
 		header, named := -1, 0
 		if f.Layout.Header != format.HeaderNo {

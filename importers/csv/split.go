@@ -4,18 +4,38 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"strings"
 
+	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
 )
 
+// A dialect is how a file parts its cells, and the marks that can enclose one.
+type dialect struct {
+	separator byte
+	quotes    string
+}
+
+func dialectOf(layout format.Layout) dialect {
+	if layout.Quotes == nil {
+		return dialect{quotes: `"`}
+	}
+	return dialect{quotes: string(layout.Quotes)}
+}
+
 // split finds the rows and cells of cells.Text, and unquotes cells in place. If
 // a quote never closes it stops there and returns its position, and otherwise -1.
-func split(cells *importers.Cells, separator byte) (unclosed int) {
+func (d dialect) split(cells *importers.Cells) (unclosed int) {
 	text, spans, ends := cells.Text, cells.Spans, cells.Ends
+	separator, otherQuotes := d.separator, strings.ReplaceAll(d.quotes, `"`, "")
 	cells.Quoting = true
 	start, rowStart := 0, 0
 	for base := 0; base < len(text); base += 64 {
-		for marks := specials(text[base:], separator); marks != 0; marks &= marks - 1 {
+		marks := specials(text[base:], separator)
+		for i := range len(otherQuotes) {
+			marks |= specials(text[base:], otherQuotes[i])
+		}
+		for ; marks != 0; marks &= marks - 1 {
 			at := base + bits.TrailingZeros64(marks)
 			if at < start {
 				continue
@@ -26,7 +46,7 @@ func split(cells *importers.Cells, separator byte) (unclosed int) {
 			case c == '\n' || c == '\r':
 				spans, start = append(spans, importers.Span{Start: uint32(start), End: uint32(at)}), afterLineEnd(text, at)
 				ends, rowStart = append(ends, int32(len(spans))), start
-			case c == '"' && opensCell(text, at, start, separator):
+			case c != ' ' && strings.IndexByte(d.quotes, c) >= 0 && opensCell(text, at, start, separator):
 				quoted, end := unquote(text, at, separator)
 				if end < 0 {
 					cells.Spans, cells.Ends = spans, ends
@@ -94,11 +114,11 @@ func opensCell(text []byte, quote, from int, separator byte) bool {
 // surely opens a later cell and the first never closes: only end is -1.
 func quotedCell(text []byte, open int, separator byte) (closing, end int) {
 	for closing = open + 1; ; closing += 2 {
-		next := bytes.IndexByte(text[closing:], '"')
+		next := bytes.IndexByte(text[closing:], text[open])
 		if next < 0 {
 			return -1, -1
 		}
-		if closing += next; closing+1 == len(text) || text[closing+1] != '"' {
+		if closing += next; closing+1 == len(text) || text[closing+1] != text[open] {
 			break
 		}
 	}
@@ -128,7 +148,7 @@ func unquote(text []byte, open int, separator byte) (cell importers.Span, end in
 	for in := out; in < closing; in, out = in+1, out+1 {
 		c := text[in]
 		switch c {
-		case '"':
+		case text[open]:
 			in++
 		case '\r':
 			in, c = afterLineEnd(text, in)-1, '\n'
@@ -140,16 +160,16 @@ func unquote(text []byte, open int, separator byte) (cell importers.Span, end in
 
 // wholeRows returns the length of the rows that are complete in text, of which
 // more follows. If a quote is still open, it also returns its position, or else -1.
-func wholeRows(text []byte, separator byte) (length, open int) {
+func (d dialect) wholeRows(text []byte) (length, open int) {
 	// Only whole lines are looked at, and a final CR may be half of a line end.
 	text = text[:bytes.LastIndexAny(bytes.TrimSuffix(text, []byte{'\r'}), "\r\n")+1]
 	for at := 0; ; {
-		next := bytes.IndexByte(text[at:], '"')
+		next := bytes.IndexAny(text[at:], d.quotes)
 		if next < 0 {
 			return len(text), -1
 		}
 		quote := at + next
-		if !opensCell(text, quote, 0, separator) {
+		if !opensCell(text, quote, 0, d.separator) {
 			at = quote + 1
 			continue
 		}
@@ -159,7 +179,7 @@ func wholeRows(text []byte, separator byte) (length, open int) {
 				break
 			}
 		}
-		closing, end := quotedCell(text, quote, separator)
+		closing, end := quotedCell(text, quote, d.separator)
 		switch {
 		case end < 0 && closing < 0:
 			return length, quote
