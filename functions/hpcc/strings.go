@@ -3,7 +3,6 @@ package hpcc
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
@@ -15,18 +14,23 @@ const (
 )
 
 var (
-	opPad       = &fn.Op{SQL: "rpad({0}, CAST({1} AS INTEGER), ' ')"}
-	opCut       = &fn.Op{SQL: "left({0}, {1})"}
-	opTrimRight = &fn.Op{SQL: "rtrim({0}, ' ')"}
-	opTrimLeft  = &fn.Op{SQL: "ltrim({0}, ' ')"}
-	opReplace   = &fn.Op{SQL: "replace({0}, {1}, {2})"}
+	opLength = &fn.Op{SQL: "strlen({0})"}
+	opPad    = &fn.Op{SQL: "concat({0}, repeat(' ', CAST({1} AS BIGINT) - strlen({0})))"}
+	// The bytes from {1} on, {2} at most. Each that is parted from its character becomes a question mark.
+	opBytes = &fn.Op{SQL: "CASE WHEN {1} = 1 AND strlen({0}) <= {2} THEN {0} WHEN strlen({0}) = length({0}) THEN substring({0}, {1}, {2}) " +
+		"ELSE decode(unhex(substring(hex({0}), 2 * {1} - 1, 2 * {2})), 'replace') END"}
+	opDropBlanks = &fn.Op{SQL: "ltrim({0}, ' ' || chr(9))"}
+	opTrimRight  = &fn.Op{SQL: "rtrim({0}, ' ')"}
+	opTrimLeft   = &fn.Op{SQL: "ltrim({0}, ' ')"}
+	opReplace    = &fn.Op{SQL: "replace({0}, {1}, {2})"}
 	// The engine's own change of case is much quicker, and agrees on ASCII.
 	opUpper = &fn.Op{SQL: "CASE WHEN strlen({0}) = length({0}) THEN upper({0}) ELSE translate({0}, '" + smallLetters + "', '" + capitals + "') END"}
 	opLower = &fn.Op{SQL: "CASE WHEN strlen({0}) = length({0}) THEN lower({0}) ELSE translate({0}, '" + capitals + "', '" + smallLetters + "') END"}
 
-	opFindFirst = &fn.Op{SQL: "CASE WHEN {1} = '' THEN 0 ELSE strpos({0}, {1}) END"}
-	opFind      = &fn.Op{SQL: "CASE WHEN {1} = '' OR {2} < 1 OR {2} >= len(string_split({0}, {1})) THEN 0 " +
-		"ELSE length(array_to_string(list_slice(string_split({0}, {1}), 1, {2}), {1})) + 1 END"}
+	opFindFirst = &fn.Op{SQL: "CASE WHEN {1} = '' THEN 0 WHEN strlen({0}) = length({0}) THEN strpos({0}, {1}) " +
+		"WHEN contains({0}, {1}) THEN strlen(left({0}, strpos({0}, {1}) - 1)) + 1 ELSE 0 END"}
+	opFind = &fn.Op{SQL: "CASE WHEN {1} = '' OR {2} < 1 OR {2} >= len(string_split({0}, {1})) THEN 0 " +
+		"ELSE strlen(array_to_string(list_slice(string_split({0}, {1}), 1, {2}), {1})) + 1 END"}
 	opWord = &fn.Op{SQL: "CASE WHEN {1} < 1 THEN '' ELSE coalesce(list_extract(regexp_extract_all({0}, '[^ ]+'), {1}), '') END"}
 
 	// Each takes the longest start of a string that is a number, which is most often all of it.
@@ -43,14 +47,26 @@ func folded(s fn.Expr, fold func(string) string, op *fn.Op, more ...fn.Expr) fn.
 	return op.Of(fn.StringType, append([]fn.Expr{s}, more...)...)
 }
 
-// Pad returns s with exactly n characters: cut, or with spaces after it.
-func Pad(s fn.Expr, n int) fn.Expr {
-	return folded(s, func(text string) string { return fmt.Sprintf("%-*.*s", n, n, text) }, opPad, fn.Int(n))
+// Length returns the number of bytes in s.
+func Length(s fn.Expr) fn.Expr {
+	if text, ok := fn.ValueOf[string](s); ok {
+		return fn.Int(len(text))
+	}
+	return opLength.Of(fn.PositionType, s)
 }
 
-// Cut returns no more than the first n characters of s.
+// Pad returns s with spaces after it, up to n bytes.
+func Pad(s fn.Expr, n int) fn.Expr {
+	return folded(s, func(text string) string { return text + strings.Repeat(" ", max(n-len(text), 0)) }, opPad, fn.Int(n))
+}
+
+// Cut returns no more than the first n bytes of s.
 func Cut(s fn.Expr, n int) fn.Expr {
-	return folded(s, func(text string) string { return fmt.Sprintf("%.*s", n, text) }, opCut, fn.Int(n))
+	return folded(s, func(text string) string {
+		text = text[:min(n, len(text))]
+		intact := strings.ToValidUTF8(text, "")
+		return intact + strings.Repeat("?", len(text)-len(intact))
+	}, opBytes, fn.Int(1), fn.Int(n))
 }
 
 // TrimRight returns s without the spaces at its end.
@@ -62,6 +78,9 @@ func TrimRight(s fn.Expr) fn.Expr {
 func TrimLeft(s fn.Expr) fn.Expr {
 	return folded(s, func(text string) string { return strings.TrimLeft(text, " ") }, opTrimLeft)
 }
+
+// DropBlanks returns s without the spaces and tabs at its start.
+func DropBlanks(s fn.Expr) fn.Expr { return opDropBlanks.Of(fn.StringType, s) }
 
 // TrimAll returns s without any spaces.
 func TrimAll(s fn.Expr) fn.Expr { return Replace(s, fn.Str(" "), fn.Str("")) }
@@ -77,18 +96,18 @@ func Upper(s fn.Expr) fn.Expr { return opUpper.Of(fn.StringType, s) }
 // Lower returns s with its ASCII letters small.
 func Lower(s fn.Expr) fn.Expr { return opLower.Of(fn.StringType, s) }
 
-// LongestString is the most characters that padding gives a string.
+// LongestString is the most bytes that padding gives a string.
 const LongestString = 1_000_000
 
-// Slice returns the characters of s from first to last, with spaces for those
+// Slice returns the bytes of s from first to last, with spaces for those
 // past its end. If last is nil, it is the end of s.
 func Slice(s, first, last fn.Expr) fn.Expr {
 	first = fn.Clamp(first, 1, LongestString*100)
 	if last == nil {
-		return fn.From(s, first)
+		return opBytes.Of(fn.StringType, s, first, fn.Int(LongestString*100))
 	}
 	length := fn.Clamp(fn.Add(fn.Sub(last, first), fn.Int(1)), 0, LongestString)
-	return opPad.Of(fn.StringType, fn.From(s, first), length)
+	return opPad.Of(fn.StringType, opBytes.Of(fn.StringType, s, first, length), length)
 }
 
 // Find returns the position of the nth part in s, without overlap, or 0.
@@ -99,7 +118,7 @@ func Find(s, part, n fn.Expr) fn.Expr {
 	text, isConstant := fn.ValueOf[string](s)
 	if wanted, _ := fn.ValueOf[string](part); isConstant && wanted != "" {
 		if before, _, found := strings.Cut(text, wanted); found {
-			return fn.Int(utf8.RuneCountInString(before) + 1)
+			return fn.Int(len(before) + 1)
 		}
 	}
 	return opFindFirst.Of(fn.PositionType, s, part)

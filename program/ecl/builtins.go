@@ -93,7 +93,7 @@ func (l *lowering) anyString(e expr, in *scope) scalar {
 }
 
 func (l *lowering) length(e *callExpr, in *scope) value {
-	return count(fn.Length(l.text(l.arguments(e, 1, 1)[0], in).expr))
+	return count(hpcc.Length(l.text(l.arguments(e, 1, 1)[0], in).expr))
 }
 
 // TRIM(s [, LEFT] [, RIGHT] [, ALL])

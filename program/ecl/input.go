@@ -1,14 +1,16 @@
 package ecl
 
 import (
-	"cmp"
+	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/functions/hpcc"
 	"github.com/editgo/edit-go/program"
 )
 
@@ -27,58 +29,27 @@ func (l *lowering) input(e *callExpr, in *scope) *dataset {
 	for _, f := range layout {
 		input.Format.Fields = append(input.Format.Fields, format.Field{Name: strings.ToLower(f.name), Kind: f.typ.planKind()})
 	}
+	dropsBlanks := false
 	for _, option := range e.args[2:] {
 		switch word := keyword(option); word {
 		case "THOR", "FLAT", "PRELOAD", "__COMPRESSED__":
 		case "OPT":
 			input.Optional = true
 		case "CSV":
-			l.csvLayout(&input.Format.Layout, argumentsOf(option), in)
+			input.Format.Layout, dropsBlanks = l.csvLayout(argumentsOf(option), in)
+			for i, f := range layout {
+				// Blanks at the end make no difference to a string of fixed size.
+				input.Format.Fields[i].Verbatim = f.typ == stringType || f.typ.kind == stringKind && !dropsBlanks
+			}
 		default:
 			l.refuse(option.span(), "the file form or option "+option.span().Text())
 		}
 	}
-	return l.force(l.reading(e, input, layout)).(*dataset)
-}
-
-func (l *lowering) csvLayout(layout *format.Layout, options []expr, in *scope) {
-	*layout = format.Layout{Header: format.HeaderNo, Separator: ',', Decimal: '.'}
-	for _, option := range slices.DeleteFunc(slices.Clone(options), func(e expr) bool { return e == nil }) {
-		var texts []string
-		for _, arg := range argumentsOf(option) {
-			if list, ok := arg.(*setExpr); ok {
-				for _, item := range list.items {
-					texts = append(texts, l.constantText(item, in, "this option"))
-				}
-			} else if arg != nil && keyword(option) != "HEADING" {
-				texts = append(texts, l.constantText(arg, in, "this option"))
-			}
-		}
-		understood := false
-		switch args := argumentsOf(option); keyword(option) {
-		case "HEADING":
-			if layout.Skip, understood = 1, len(args) < 2; len(args) == 1 {
-				layout.Skip = max(l.smallConstant(args[0], l.whole(args[0], in)), 0)
-			}
-		case "SEPARATOR":
-			// With no separator a line is one field, and no text file has the unit separator.
-			spellings := map[string]string{`\,`: ",", "": "\x1f"}
-			understood = len(texts) == 1 && layout.Set("SEPARATOR", cmp.Or(spellings[texts[0]], texts[0])) == nil
-		case "QUOTE":
-			understood = slices.Contains(texts, `"`)
-		case "TERMINATOR":
-			understood = strings.Trim(strings.Join(texts, ""), "\r\n") == ""
-		case "MAXLENGTH", "ASCII", "UTF8":
-			understood = true
-		}
-		if !understood {
-			l.refuse(option.span(), "the CSV option "+option.span().Text())
-		}
-	}
+	return l.force(l.reading(e, input, layout, dropsBlanks)).(*dataset)
 }
 
 // reading returns the binding of an input, which is read once however often it is named.
-func (l *lowering) reading(e *callExpr, input program.Input, layout fields) *binding {
+func (l *lowering) reading(e *callExpr, input program.Input, layout fields, dropsBlanks bool) *binding {
 	i := slices.IndexFunc(l.inputs, func(other program.Input) bool { return strings.EqualFold(other.Name, input.Name) })
 	if i < 0 {
 		l.inputs = append(l.inputs, input)
@@ -91,7 +62,11 @@ func (l *lowering) reading(e *callExpr, input program.Input, layout fields) *bin
 		read, table := l.Unchecked(input)
 		d := &dataset{Frame: read.Frame, order: read.Order, counted: read.Order != nil}
 		for i, f := range layout {
-			d.fields = append(d.fields, field{f.name, l.cell(read, read.Fields[i], table.Fields[i], f.typ)})
+			cell := read.Fields[i]
+			if cell.Verbatim && dropsBlanks {
+				cell.Value = hpcc.DropBlanks(cell.Value)
+			}
+			d.fields = append(d.fields, field{f.name, l.cell(read, cell, table.Fields[i], f.typ)})
 		}
 		return d
 	}}
@@ -99,7 +74,8 @@ func (l *lowering) reading(e *callExpr, input program.Input, layout fields) *bin
 
 func sameFormat(a, b *format.Format) bool {
 	return a.Layout.Header == b.Layout.Header && a.Layout.Separator == b.Layout.Separator && a.Layout.Skip == b.Layout.Skip &&
-		slices.EqualFunc(a.Fields, b.Fields, func(a, b format.Field) bool { return a.Name == b.Name && a.Kind == b.Kind })
+		bytes.Equal(a.Layout.Quotes, b.Layout.Quotes) &&
+		slices.EqualFunc(a.Fields, b.Fields, func(a, b format.Field) bool { return a.Name == b.Name && a.Kind == b.Kind && a.Verbatim == b.Verbatim })
 }
 
 // cell casts a field of an input. What the loader has learnt spares most of the work.
@@ -107,7 +83,8 @@ func (l *lowering) cell(d *program.Dataset, f program.Field, stored program.Stor
 	s := scalar{typ: widest(t), expr: f.Value}
 	switch {
 	case t.kind == stringKind:
-		if s.trimmed = true; stored.Longest <= t.size {
+		fits := stored.Longest <= t.size/utf8.UTFMax || 0 < stored.LongestBytes && stored.LongestBytes <= t.size
+		if s.trimmed = !f.Verbatim; fits && s.trimmed {
 			s.typ = t
 		}
 	case t.kind == integerKind || t.kind == realKind && f.Value.Type().IsExact():

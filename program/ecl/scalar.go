@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
@@ -123,7 +122,7 @@ func blank(t scalarType) scalar {
 }
 
 func stringConstant(s string) scalar {
-	return text(fn.Str(s)).to(scalarType{kind: stringKind, size: utf8.RuneCountInString(s)})
+	return text(fn.Str(s)).to(scalarType{kind: stringKind, size: len(s)})
 }
 
 // numberConstant reads a number that the scanner has passed. It reports false if that is too large.
@@ -218,7 +217,6 @@ func (s scalar) toDecimal(t scalarType) scalar {
 }
 
 func (s scalar) toString(t scalarType) scalar {
-	isNumber := s.typ.isNumber()
 	switch s.typ.kind {
 	case booleanKind:
 		s = text(fn.If(s.expr, fn.Str("1"), fn.Str("")))
@@ -230,11 +228,6 @@ func (s scalar) toString(t scalarType) scalar {
 	switch {
 	case t.size == 0:
 		return scalar{typ: t, expr: s.content(), trimmed: s.trimmed && s.typ.size == 0}
-	case isNumber:
-		// Decimals are cut, but a whole part that does not fit shows as stars.
-		point := hpcc.Find(fn.Concat(s.expr, fn.Str(".")), fn.Str("."), fn.Int(1))
-		tooLong := fn.Compare(point, fn.Greater, fn.Int(t.size+1))
-		return scalar{typ: t, expr: fn.If(tooLong, fn.Str(strings.Repeat("*", t.size)), hpcc.Cut(s.expr, t.size)), trimmed: true}
 	case s.typ.size > 0 && s.typ.size <= t.size:
 		return scalar{typ: t, expr: s.key(), trimmed: true}
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/editgo/edit-go/program/scan"
 )
@@ -13,6 +14,9 @@ var syntax = &scan.Syntax{
 	StringQuotes: "'", // only to report one that never closes
 	Own: func(text string) (token, int, string) {
 		t, size := ownToken(text)
+		if !utf8.ValidString(t.Text) {
+			return t, size, outsideSubset("a string whose bytes are not UTF-8")
+		}
 		return t, size, ""
 	},
 }
@@ -45,7 +49,7 @@ func ownToken(text string) (token, int) {
 
 func unescape(escape string) string {
 	if code, err := strconv.ParseUint(escape[1:], 8, 8); err == nil {
-		return string(rune(code))
+		return string([]byte{byte(code)})
 	}
 	if text, ok := escapes[escape[1:]]; ok {
 		return text
