@@ -2,13 +2,13 @@ package hpcc
 
 import fn "github.com/editgo/edit-go/functions"
 
-// These aggregates skip nulls, and are null where they have no value.
+// These aggregates are null where they have no value. All but FirstOf skip nulls.
 
 var (
-	opFirst       = &fn.Op{SQL: "arg_min({0}, {1})"}
+	opFirst       = &fn.Op{SQL: "arg_min_null({0}, {1})"}
 	opVariance    = &fn.Op{SQL: "var_pop({0})"}
 	opCovariance  = &fn.Op{SQL: "covar_pop({0}, {1})"}
-	opCorrelation = &fn.Op{SQL: "CASE WHEN var_pop({0}) > 0 AND var_pop({1}) > 0 THEN corr({0}, {1}) END"}
+	opCorrelation = &fn.Op{SQL: "CASE WHEN var_pop({0}) > 0 AND var_pop({1}) > 0 THEN corr({0}, {1}) ELSE 0 END"}
 )
 
 // FirstOf returns x in the row with the least position.
@@ -22,3 +22,6 @@ func CovarianceOf(x, y fn.Expr) fn.Expr { return opCovariance.Of(Real, fn.Float(
 
 // CorrelationOf returns Pearson's coefficient.
 func CorrelationOf(x, y fn.Expr) fn.Expr { return opCorrelation.Of(Real, fn.Float(x), fn.Float(y)) }
+
+// Finite returns the real x, or null if it has overflowed.
+func Finite(x fn.Expr) fn.Expr { return opFinite.Of(Real, x) }

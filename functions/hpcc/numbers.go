@@ -1,6 +1,6 @@
 // Package hpcc holds the operations in which ECL differs from the other
 // languages: integers that wrap, reals that are taken as they are, and strings
-// that are padded. No argument is null, and no result is.
+// that are padded. Null stands only for a real that is no number.
 package hpcc
 
 import (
@@ -143,12 +143,13 @@ var (
 	opFinite = &fn.Op{SQL: "CASE WHEN isfinite({0}) THEN {0} END"}
 )
 
-// Compare is fn.Compare, but with every digit of a real.
+// Compare is fn.Compare, but with every digit of a real. What is no number differs from everything.
 func Compare(a fn.Expr, r fn.Relation, b fn.Expr) fn.Expr {
 	if !a.Type().IsApproximate() && !b.Type().IsApproximate() {
 		return fn.Compare(a, r, b)
 	}
-	return (&fn.Op{SQL: "{0} " + string(r) + " {1}", Precedence: fn.Comparison}).Of(fn.BooleanType, fn.Float(a), fn.Float(b))
+	op := &fn.Op{SQL: "{0} " + string(r) + " {1}", Precedence: fn.Comparison}
+	return fn.Coalesce(op.Of(fn.BooleanType, fn.Float(a), fn.Float(b)), fn.Bool(r == fn.NotEqual))
 }
 
 // Bitwise applies &, | or ^ to whole numbers of 64 bits.

@@ -144,5 +144,5 @@ func LeadingReal(s fn.Expr) fn.Expr {
 
 // RealText returns a real as C's %g does with that many digits.
 func RealText(x fn.Expr, digits int) fn.Expr {
-	return (&fn.Op{SQL: fmt.Sprintf("printf('%%.%dg', {0} + 0)", digits)}).Of(fn.StringType, x)
+	return (&fn.Op{SQL: fmt.Sprintf("coalesce(printf('%%.%dg', {0} + 0), 'nan')", digits)}).Of(fn.StringType, x)
 }

@@ -15,6 +15,7 @@ type reducer func(fn.Expr) fn.Expr
 type aggregate struct {
 	operands int
 	// of gets null for the rows that its condition leaves out. With no operands, it gets true for the others.
+	// Its result may be null if there are no rows.
 	of func(reduce reducer, most float64, xs []scalar) scalar
 }
 
@@ -28,15 +29,15 @@ var aggregates = map[string]aggregate{
 	"SUM": {1, func(reduce reducer, most float64, xs []scalar) scalar {
 		x := xs[0]
 		t, _ := promoted(x, blank(widest(x.typ)))
-		return computed(t, x.with(reduce(fn.SumOf(x.expr, most))).orBlank().expr, x.natural)
+		return computed(t, reduce(fn.SumOf(x.expr, most)), x.natural)
 	}},
 	"AVE": {1, func(reduce reducer, most float64, xs []scalar) scalar {
-		return real8(fn.Div(reduce(fn.SumOf(xs[0].expr, most)), reduce(fn.CountOf(xs[0].expr, most)))).orBlank()
+		return real8(fn.Div(reduce(fn.SumOf(xs[0].expr, most)), reduce(fn.CountOf(xs[0].expr, most))))
 	}},
 	"MIN": {1, extreme(fn.MinOf)},
 	"MAX": {1, extreme(fn.MaxOf)},
 	"VARIANCE": {1, func(reduce reducer, _ float64, xs []scalar) scalar {
-		return real8(reduce(hpcc.VarianceOf(xs[0].expr))).orBlank()
+		return real8(hpcc.Finite(reduce(hpcc.VarianceOf(xs[0].expr))))
 	}},
 	"COVARIANCE":  {2, moment(hpcc.CovarianceOf)},
 	"CORRELATION": {2, moment(hpcc.CorrelationOf)},
@@ -44,13 +45,13 @@ var aggregates = map[string]aggregate{
 
 func extreme(of func(fn.Expr) fn.Expr) func(reducer, float64, []scalar) scalar {
 	return func(reduce reducer, _ float64, xs []scalar) scalar {
-		return xs[0].with(reduce(of(xs[0].expr))).orBlank()
+		return xs[0].with(reduce(of(xs[0].expr)))
 	}
 }
 
 func moment(of func(x, y fn.Expr) fn.Expr) func(reducer, float64, []scalar) scalar {
 	return func(reduce reducer, _ float64, xs []scalar) scalar {
-		return real8(reduce(of(xs[0].expr, xs[1].expr))).orBlank()
+		return real8(hpcc.Finite(reduce(of(xs[0].expr, xs[1].expr))))
 	}
 }
 
@@ -81,7 +82,7 @@ func (l *lowering) aggregate(e *callExpr, in *scope) value {
 	return l.ofValues(e, l.eval(&setExpr{e.node, args}, in).(set))
 }
 
-// reduce adds an aggregate to groups. With whole set there is one group, and the result can stand anywhere.
+// reduce adds an aggregate to groups. whole is as for reducerOf.
 func (l *lowering) reduce(e *callExpr, rows *context, groups *program.Aggregate, in *scope, whole bool) scalar {
 	name := keyword(e)
 	a, takesAny := aggregates[name], name == "MIN" || name == "MAX"
@@ -104,13 +105,44 @@ func (l *lowering) reduce(e *callExpr, rows *context, groups *program.Aggregate,
 		}
 		xs = append(xs, boolean(test))
 	})
-	return a.of(func(x fn.Expr) fn.Expr {
+	reduce, most := reducerOf(groups, name, whole), groups.Input.Size().Most
+	result, test := a.of(reduce, most, xs), xs[a.operands].expr
+	if a.operands == 0 {
+		return result
+	}
+	for _, x := range xs {
+		if x.typ.kind == realKind {
+			// One value that is no number makes the result none.
+			allNumbers := fn.Eq(reduce(fn.CountOf(x.expr, most)), reduce(fn.CountWhere(test, most)))
+			result.expr = fn.If(allNumbers, result.expr, fn.Null)
+		}
+	}
+	return result.blankIfNone(reduce, test, most)
+}
+
+// reducerOf returns the reducer of groups. With whole set there is one group, and its values can stand anywhere.
+func reducerOf(groups *program.Aggregate, name string, whole bool) reducer {
+	return func(x fn.Expr) fn.Expr {
 		column := groups.Reduce(name, x)
 		if whole {
 			return &program.Subquery{Rel: groups, Value: column}
 		}
 		return column
-	}, groups.Input.Size().Most, xs)
+	}
+}
+
+// blankIfNone returns s, an aggregate of the rows that pass test, with the blank value if there are none.
+func (s scalar) blankIfNone(reduce reducer, test fn.Expr, most float64) scalar {
+	if s.typ.kind != realKind {
+		return s.orBlank()
+	}
+	return s.with(fn.If(fn.Eq(reduce(fn.CountWhere(test, most)), fn.Int(0)), blank(s.typ).expr, s.expr))
+}
+
+// firstOf returns a field as it is in the row of each group that has the least rank.
+func firstOf(f field, groups *program.Aggregate, rank fn.Expr, whole bool) scalar {
+	reduce := reducerOf(groups, f.name, whole)
+	return f.with(reduce(hpcc.FirstOf(f.expr, rank))).blankIfNone(reduce, fn.True, groups.Input.Size().Most)
 }
 
 // ofValues is an aggregate of a set.

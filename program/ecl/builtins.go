@@ -163,6 +163,6 @@ func realFunction(name string, operands int) builtIn {
 			xs = append(xs, l.number(arg, in).expr)
 		}
 		result := hpcc.Apply(name, xs...)
-		return real8(fn.Coalesce(result, l.undefined(e, result, keyword(e)+" has no value for this number")))
+		return real8(fn.Coalesce(result, l.undefined(e, realType, result, keyword(e)+" has no value for this number")))
 	}
 }

@@ -211,13 +211,16 @@ func (l *lowering) divide(e *binaryExpr, t scalarType, x, y fn.Expr) fn.Expr {
 	if d, ok := fn.ValueOf[decimal.Decimal](y); ok && !d.IsZero() {
 		return result
 	}
-	return fn.If(hpcc.Compare(y, fn.Equal, fn.Int(0)), l.undefined(e, result, "division by zero"), result)
+	return fn.If(hpcc.Compare(y, fn.Equal, fn.Int(0)), l.undefined(e, t, result, "division by zero"), result)
 }
 
-// undefined returns what stands for a result that does not exist: 0, or the end of the run.
-func (l *lowering) undefined(at expr, result fn.Expr, cause string) fn.Expr {
-	if l.main.failsOnZero {
+// undefined returns what stands for a result that does not exist: 0, NaN, or the end of the run.
+func (l *lowering) undefined(at expr, t scalarType, result fn.Expr, cause string) fn.Expr {
+	switch option := l.main.divideByZero; {
+	case option == "FAIL":
 		return fn.Stop(result.Type(), fn.Str(at.span().String()+": "+cause))
+	case option == "NAN" && t.kind == realKind:
+		return fn.NullOf(result.Type())
 	}
 	return fn.Cast(fn.Int(0), result.Type())
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	fn "github.com/editgo/edit-go/functions"
-	"github.com/editgo/edit-go/functions/hpcc"
 	"github.com/editgo/edit-go/program"
 )
 
@@ -101,8 +100,7 @@ func (l *lowering) rowsAt(d *dataset, e *indexExpr, in *scope) value {
 	}
 	only, r := program.NewAggregate(d.between(first, first).Rel), &row{}
 	for _, f := range d.fields {
-		value := &program.Subquery{Rel: only, Value: only.Reduce(f.name, hpcc.FirstOf(f.expr, fn.Int(1)))}
-		r.fields = append(r.fields, field{f.name, f.with(value).orBlank()})
+		r.fields = append(r.fields, field{f.name, firstOf(f, only, fn.Int(1), true)})
 	}
 	return r
 }

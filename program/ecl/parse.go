@@ -13,8 +13,8 @@ type file struct {
 	statements []statement
 	// folder is where it is, from the main file.
 	folder string
-	// failsOnZero is set by #OPTION('divideByZero', 'fail').
-	failsOnZero bool
+	// divideByZero is the value of that #OPTION, in capitals.
+	divideByZero string
 }
 
 type parser struct {
@@ -147,8 +147,8 @@ func (p *parser) directive() {
 		}
 	}
 	if len(words) == 2 && words[0] == "DIVIDEBYZERO" {
-		if p.file.failsOnZero = words[1] == "FAIL"; words[1] != "FAIL" && words[1] != "ZERO" {
-			p.refuse(call.span(), "NaN for a division by zero")
+		if p.file.divideByZero = words[1]; words[1] != "FAIL" && words[1] != "ZERO" && words[1] != "NAN" {
+			p.refuse(call.span(), "a divideByZero other than 'zero', 'fail' or 'nan'")
 		}
 	}
 }

@@ -46,7 +46,7 @@ func isScalar(v value) bool {
 
 func (l *lowering) cached(source *dataset, entry program.Entry) *dataset {
 	var code, layout strings.Builder
-	fmt.Fprintln(&code, l.main.failsOnZero)
+	fmt.Fprintln(&code, l.main.divideByZero)
 	for _, b := range reach(l.current, func(*binding) bool { return false }) {
 		for _, span := range b.code {
 			writeTokens(&code, span)

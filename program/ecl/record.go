@@ -224,13 +224,8 @@ func memberName(m member, n int) string {
 	if name := lastName(m.value); name != "" {
 		return name
 	}
-	if args := argumentsOf(m.value); len(args) > 0 && bareWord(args[0]) == "GROUP" {
-		switch label := map[string]string{"COUNT": "cnt", "EXISTS": "exists", "SUM": "sum", "AVE": "avg", "MIN": "min", "MAX": "max"}[keyword(m.value)]; {
-		case label == "cnt" || label == "exists":
-			return fmt.Sprintf("_unnamed_%s_%d", label, n)
-		case label != "" && lastName(args[1]) != "":
-			return fmt.Sprintf("_unnamed_%s_%s%d", label, lastName(args[1]), n)
-		}
+	if keyword(m.value) == "COUNT" {
+		return fmt.Sprintf("_unnamed_cnt_%d", n)
 	}
 	return fmt.Sprintf("_unnamed_%d", n)
 }

@@ -70,7 +70,7 @@ func builtInType(word string) (t scalarType, ok bool) {
 	return t, true
 }
 
-// A scalar is one value. Its expression is never null.
+// A scalar is one value. Its expression is null only for a real that is no number.
 type scalar struct {
 	typ  scalarType
 	expr fn.Expr

@@ -2,7 +2,6 @@ package ecl
 
 import (
 	fn "github.com/editgo/edit-go/functions"
-	"github.com/editgo/edit-go/functions/hpcc"
 	"github.com/editgo/edit-go/program"
 )
 
@@ -23,7 +22,7 @@ type grouping struct {
 // field returns a key, or any other field as it is in the first row of a group.
 func (g *grouping) field(f field) scalar {
 	if g.values[f.expr] == nil {
-		g.values[f.expr] = f.with(g.Reduce(f.name, hpcc.FirstOf(f.expr, g.rank))).orBlank().expr
+		g.values[f.expr] = firstOf(f, g.Aggregate, g.rank, false).expr
 	}
 	return f.with(g.values[f.expr])
 }
