@@ -10,6 +10,7 @@ var (
 	opCountDistinct = &Op{SQL: "count(DISTINCT {0})"}
 	opDateFromText  = &Op{SQL: `TRY_CAST(regexp_extract({0}, '^\d\d\d\d-\d\d-\d\d$') AS {type})`}
 	opLikeEscape    = &Op{SQL: "({0} LIKE {1} ESCAPE {2})"}
+	opLoneEscape = &Op{SQL: "((length({0}) - length(rtrim({0}, {1}))) % 2 = 1)"}
 )
 
 // NoData is the Observer of rows that cannot be looked at.
@@ -21,9 +22,11 @@ func CountDistinct(x Expr, most float64) Expr { return opCountDistinct.raw(Count
 // DateFromText returns the date that s spells as 2024-03-15, or null.
 func DateFromText(s Expr) Expr { return opDateFromText.Of(format.Type{Kind: format.Date}, Trim(s)) }
 
-// FitsPattern is SQL's LIKE with an escape character.
-func FitsPattern(s, pattern Expr, escape string) Expr {
-	return opLikeEscape.Of(BooleanType, Cast(s, StringType), Cast(pattern, StringType), Str(escape))
+// FitsPattern is SQL's LIKE with an escape character. A pattern that ends in a lone one stops the run, with a message that starts with place.
+func FitsPattern(s, pattern Expr, escape, place string) Expr {
+	pattern = Cast(pattern, StringType)
+	stop := Stop(BooleanType, Str(place+": nothing follows the ESCAPE character in the pattern "), pattern)
+	return If(opLoneEscape.Of(BooleanType, pattern, Str(escape)), stop, opLikeEscape.Of(BooleanType, Cast(s, StringType), pattern, Str(escape)))
 }
 
 // StandardSQL returns the functions that a query has beyond the catalogue's, or in their place.

@@ -186,7 +186,7 @@ func (l *lowering) like(e *sqlparser.ComparisonExpr, s *scope) fn.Expr {
 	if escape.Kind != scan.String || len(escape.Text) != 1 {
 		return l.errorf(l.span(e.Escape), "ESCAPE takes one ASCII character, in quotes")
 	}
-	return fn.FitsPattern(args[0], args[1], escape.Text)
+	return fn.FitsPattern(args[0], args[1], escape.Text, l.span(e.Right).String())
 }
 
 var arithmetic = map[string]func(a, b fn.Expr) fn.Expr{"+": fn.Add, "-": fn.Sub, "*": fn.Mul, "/": fn.Div, "%": fn.Mod}

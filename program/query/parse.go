@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/xwb1989/sqlparser"
@@ -78,11 +77,8 @@ func parse(text string, locate func(program.Span) program.Span, reporter *progra
 	if q.statement, _ = statement.(sqlparser.SelectStatement); err == nil && q.statement != nil {
 		return q
 	}
-	if token := t.culprit(err); token.Kind == scan.EOF {
-		reporter.SyntaxErrorf(token.Span, "the query ends too early")
-	} else {
-		reporter.SyntaxErrorf(token.Span, "%.40s is not expected here", token.Span.Text())
-	}
+	at := t.culprit(err)
+	reporter.SyntaxErrorf(q.tokens[at].Span, "%s", t.unexpected(at))
 	return nil
 }
 
@@ -96,6 +92,8 @@ type translator struct {
 	// calls has, for each open bracket, the word before it in capitals.
 	calls      []string
 	afterValue bool
+	// tableEnds has the tokens that close a bracket after FROM or JOIN.
+	tableEnds []int
 }
 
 // translate stops at the first token that cannot be read, and says why.
@@ -141,6 +139,12 @@ func (t *translator) refusal() string {
 		return "there can be only one SELECT"
 	case t.sees("(") && len(t.calls) == scan.MaxNesting-1:
 		return fmt.Sprintf("this is nested more than %d deep", len(t.calls))
+	case t.sees("ALL ( SELECT") && !t.follows("UNION", "SELECT") || t.sees("ANY ( SELECT") || t.sees("SOME ( SELECT"):
+		return "ALL, ANY and SOME are not supported: use IN or EXISTS, or compare with min or max"
+	case t.sees("INTERVAL") && next.Kind == scan.String:
+		return "INTERVAL is not supported: add a number of days to a date"
+	case t.sees("TRIM ( BOTH") || t.sees("TRIM ( LEADING") || t.sees("TRIM ( TRAILING"):
+		return "TRIM with BOTH, LEADING or TRAILING is not supported: trim(s) takes the spaces off both ends"
 	case t.sees("GROUPING SETS") || t.follows("BY", ",") && (t.sees("ROLLUP (") || t.sees("CUBE (")):
 		return "GROUPING SETS, ROLLUP and CUBE are not supported: use the AGGREGATE operation with CUBE"
 	}
@@ -206,76 +210,38 @@ func (t *translator) symbol(text string) string {
 	case text == "(":
 		t.calls = append(t.calls, strings.ToUpper(t.tokens[max(t.at-1, 0)].Text))
 	case text == ")" && len(t.calls) > 0:
-		t.calls = t.calls[:len(t.calls)-1]
+		last := len(t.calls) - 1
+		if t.calls[last] == "FROM" || t.calls[last] == "JOIN" {
+			t.tableEnds = append(t.tableEnds, t.at)
+		}
+		t.calls = t.calls[:last]
 	case text == "||":
 		return "|" // which binds as loosely
 	}
 	return text
 }
 
-// culprit returns the token at which sqlparser gave up. Its error has only an offset, just past that token.
-func (t *translator) culprit(err error) scan.Token {
+// culprit returns the number of the token at which sqlparser gave up. Its error has only an offset, just past that token.
+func (t *translator) culprit(err error) int {
 	var offset int
 	if err != nil {
 		_, rest, _ := strings.Cut(err.Error(), "position ")
 		_, _ = fmt.Sscan(rest, &offset) // with no offset, the first token takes the blame
 	}
 	at, _ := slices.BinarySearch(t.ends, offset)
-	return t.tokens[at]
+	return at
 }
 
-func placeholder(token int) string { return "t" + strconv.Itoa(token) }
-
-// position returns the number of the token that an identifier stands for, or -1.
-func position(identifier fmt.Stringer) int {
-	if n, err := strconv.Atoi(strings.TrimPrefix(identifier.String(), "t")); err == nil {
-		return n
+// unexpected says what is wrong at the token where sqlparser gave up.
+func (t *translator) unexpected(at int) string {
+	switch token := t.tokens[at]; {
+	case slices.Contains(t.tableEnds, at-1):
+		return "a subquery in FROM needs a name, as in (SELECT …) AS t"
+	case token.Is("OFFSET"):
+		return "OFFSET needs a LIMIT before it"
+	case token.Kind == scan.EOF:
+		return "the query ends too early"
+	default:
+		return fmt.Sprintf("%.40s is not expected here", token.Span.Text())
 	}
-	return -1
-}
-
-// token returns what an identifier stands for; the zero token if it is empty.
-func (q *Query) token(identifier fmt.Stringer) scan.Token {
-	if at := position(identifier); at >= 0 {
-		return q.tokens[at]
-	}
-	return scan.Token{}
-}
-
-// span returns the stretch from the first name or constant in a node to the
-// last, with the brackets that they leave open.
-func (q *Query) span(node sqlparser.SQLNode) program.Span {
-	first, last := len(q.tokens), -1
-	visit(node, func(node sqlparser.SQLNode) bool {
-		at := -1
-		switch node := node.(type) {
-		case sqlparser.ColIdent:
-			at = position(node)
-		case sqlparser.TableIdent:
-			at = position(node)
-		case *sqlparser.FuncExpr:
-			at = position(node.Name)
-		}
-		if at >= 0 {
-			first, last = min(first, at), max(last, at)
-		}
-		return true
-	})
-	if last < 0 {
-		return q.tokens[0].Span
-	}
-	_, isCall := node.(*sqlparser.FuncExpr)
-	for at, open := first, 0; at <= last || (open > 0 || isCall && at == first+1) && q.tokens[at].Kind != scan.EOF; at++ {
-		if last = max(last, at); q.tokens[at].Is("(") {
-			open++
-		} else if q.tokens[at].Is(")") {
-			open = max(open-1, 0)
-		}
-	}
-	return q.tokens[first].Span.To(q.tokens[last].Span)
-}
-
-// visit calls enter for node and, wherever it returns true, for the nodes inside.
-func visit(node sqlparser.SQLNode, enter func(sqlparser.SQLNode) bool) {
-	_ = sqlparser.Walk(func(node sqlparser.SQLNode) (bool, error) { return enter(node), nil }, node) // only enter could fail
 }
