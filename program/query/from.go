@@ -17,6 +17,9 @@ import (
 type table struct {
 	program.Frame
 	columns []column
+	// carried has the columns that no format names, which only a star reaches. If open is set, a run may have some.
+	carried []column
+	open    bool
 	order   []program.SortKey
 	// row is the position in its input of the record that a row comes from, or null.
 	row fn.Expr
@@ -63,7 +66,10 @@ func (t *table) as(name string) *table {
 		defs = append(defs, program.Define(label, x))
 		return defs[len(defs)-1].Column
 	}
-	renamed := &table{row: renew("record", fn.Cast(t.row, program.RowType))}
+	renamed := &table{row: renew("record", fn.Cast(t.row, program.RowType)), open: t.open}
+	for _, c := range t.carried {
+		renamed.carried = append(renamed.carried, column{table: name, name: c.name, value: renew(c.name, c.value)})
+	}
 	for _, c := range t.columns {
 		renamed.columns = append(renamed.columns, column{table: name, name: c.name, value: renew(c.name, typed(c.value))})
 	}
@@ -133,10 +139,12 @@ func (l *lowering) dataset(name sqlparser.TableName) *table {
 	if d == nil {
 		return nil
 	}
-	t := &table{Frame: d.Frame, order: d.Order, row: d.Row}
+	t := &table{Frame: d.Frame, order: d.Order, row: d.Row, open: d.Open}
 	for _, f := range d.Fields {
-		if !f.Carried {
-			t.columns = append(t.columns, column{name: f.Name, value: f.Value})
+		if c := (column{name: f.Name, value: f.Value}); f.Carried {
+			t.carried = append(t.carried, c)
+		} else {
+			t.columns = append(t.columns, c)
 		}
 	}
 	return t
@@ -154,7 +162,7 @@ func (l *lowering) pair(left, right *table, at sqlparser.SQLNode) *table {
 		}
 	}
 	return &table{
-		Frame: left.Frame, row: left.row,
+		Frame: left.Frame, row: left.row, carried: slices.Concat(left.carried, right.carried), open: left.open || right.open,
 		columns: slices.Concat(left.columns, right.columns), order: slices.Concat(left.order, right.order),
 	}
 }

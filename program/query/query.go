@@ -4,6 +4,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/xwb1989/sqlparser"
@@ -73,13 +74,16 @@ func (q *Query) Lower(b *program.Builder, env Environment) *program.Dataset {
 	if t == nil || l.mistaken {
 		return nil
 	}
-	d := &program.Dataset{Frame: t.Frame, Row: t.row, Order: t.order}
-	for _, c := range t.columns {
+	d := &program.Dataset{Frame: t.Frame, Row: t.row, Order: t.order, Open: t.open}
+	taken := map[string]bool{}
+	for i, c := range slices.Concat(t.columns, t.carried) {
 		name := c.name
-		for n := 2; d.Index(name) >= 0; n++ {
+		for n := 2; taken[strings.ToLower(name)]; n++ {
 			name = fmt.Sprintf("%s_%d", c.name, n)
 		}
-		d.Fields = append(d.Fields, program.NewField(name, d.Let(name, typed(c.value))))
+		f := program.NewField(name, d.Let(name, typed(c.value)))
+		f.Carried, taken[strings.ToLower(name)] = i >= len(t.columns), true
+		d.Fields = append(d.Fields, f)
 	}
 	return d
 }

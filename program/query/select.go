@@ -67,6 +67,7 @@ func (l *lowering) selection(e *sqlparser.Select, around *surroundings) *table {
 		l.sort(t, e.OrderBy, selected, nil)
 	} else {
 		l.sort(t, e.OrderBy, selected, s)
+		l.carry(t, e.SelectExprs, s.table)
 		t.Frame = s.Frame
 	}
 	l.limit(t, e.Limit)
@@ -95,6 +96,20 @@ func (l *lowering) items(list sqlparser.SelectExprs, rows *table) (items []item)
 		}
 	}
 	return items
+}
+
+// carry gives t the carried columns of rows that a star in list stands for. Groups have none.
+func (l *lowering) carry(t *table, list sqlparser.SelectExprs, rows *table) {
+	for _, e := range list {
+		if star, ok := e.(*sqlparser.StarExpr); ok {
+			t.open = rows.open
+			for _, c := range rows.carried {
+				if c.isIn(l.token(star.TableName.Name).Text) {
+					t.carried = append(t.carried, c)
+				}
+			}
+		}
+	}
 }
 
 // heading returns the name of the nth column of a result: its alias, field or function, or else column_n.
