@@ -88,6 +88,10 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 		if err := res.WriteDir(cmd.Context(), f.out, f.files.writeOptions()...); err != nil {
 			return err
 		}
+	} else if len(res.Rules()) == 0 { // the datasets are then all that the program is run for
+		if err := report.Datasets(cmd.OutOrStdout(), res); err != nil {
+			return err
+		}
 	}
 	if err := report.Terminal(cmd.OutOrStdout(), res); err != nil {
 		return err

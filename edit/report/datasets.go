@@ -1,0 +1,58 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/format"
+)
+
+const shownRecords = 20
+
+// Datasets writes the first records of each result as a table. It leaves out
+// format_errors and changes, which Terminal sums up.
+func Datasets(w io.Writer, res *edit.Result) error {
+	var b bytes.Buffer
+	for _, d := range res.Datasets() {
+		if d.Name == "format_errors" || d.Name == "changes" {
+			continue
+		}
+		fmt.Fprintf(&b, "%s: %s\n", printable(d.Name), count(d.Len, "record"))
+		if err := firstRecords(&b, d); err != nil {
+			return err
+		}
+		if more := d.Len - shownRecords; more > 0 {
+			fmt.Fprintf(&b, "  … and %s\n", count(more, "more record"))
+		}
+		b.WriteByte('\n')
+	}
+	_, err := w.Write(b.Bytes())
+	return err
+}
+
+func firstRecords(w io.Writer, d *edit.Dataset) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	line := func(cell func(i int) string) {
+		cells := make([]string, len(d.Fields))
+		for i := range cells {
+			cells[i] = printable(cell(i))
+		}
+		fmt.Fprintf(table, "  %s\n", strings.Join(cells, "\t"))
+	}
+	line(func(i int) string { return d.Fields[i].Name })
+	shown := 0
+	for row, err := range d.Rows() {
+		if err != nil {
+			return err
+		}
+		line(func(i int) string { return format.Text(row[i]) })
+		if shown++; shown == shownRecords {
+			break
+		}
+	}
+	return table.Flush()
+}
