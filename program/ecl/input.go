@@ -63,7 +63,7 @@ func (l *lowering) reading(e *callExpr, input program.Input, layout fields, drop
 		d := &dataset{Frame: read.Frame, order: read.Order, counted: read.Order != nil}
 		for i, f := range layout {
 			cell := read.Fields[i]
-			if cell.Verbatim && dropsBlanks {
+			if cell.Field = input.Format.Fields[i]; cell.Verbatim && dropsBlanks {
 				cell.Value = hpcc.DropBlanks(cell.Value)
 			}
 			d.fields = append(d.fields, field{f.name, l.cell(read, cell, table.Fields[i], f.typ)})
