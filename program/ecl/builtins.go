@@ -93,7 +93,7 @@ func (l *lowering) anyString(e expr, in *scope) scalar {
 }
 
 func (l *lowering) length(e *callExpr, in *scope) value {
-	return count(fn.Length(l.text(l.arguments(e, 1, 1)[0], in).expr))
+	return count(hpcc.Length(l.text(l.arguments(e, 1, 1)[0], in).expr))
 }
 
 // TRIM(s [, LEFT] [, RIGHT] [, ALL])
@@ -163,6 +163,6 @@ func realFunction(name string, operands int) builtIn {
 			xs = append(xs, l.number(arg, in).expr)
 		}
 		result := hpcc.Apply(name, xs...)
-		return real8(fn.Coalesce(result, l.undefined(e, result, keyword(e)+" has no value for this number")))
+		return real8(fn.Coalesce(result, l.undefined(e, realType, result, keyword(e)+" has no value for this number")))
 	}
 }
