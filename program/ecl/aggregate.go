@@ -29,7 +29,11 @@ var aggregates = map[string]aggregate{
 	"SUM": {1, func(reduce reducer, most float64, xs []scalar) scalar {
 		x := xs[0]
 		t, _ := promoted(x, blank(widest(x.typ)))
-		return computed(t, reduce(fn.SumOf(x.expr, most)), x.natural)
+		sum := reduce(fn.SumOf(x.expr, most))
+		if t.kind == realKind {
+			sum = hpcc.Finite(sum)
+		}
+		return computed(t, sum, x.natural)
 	}},
 	"AVE": {1, func(reduce reducer, most float64, xs []scalar) scalar {
 		return real8(fn.Div(reduce(fn.SumOf(xs[0].expr, most)), reduce(fn.CountOf(xs[0].expr, most))))
