@@ -14,11 +14,11 @@ import (
 const shownRecords = 20
 
 // Datasets writes the first records of each result as a table. It leaves out
-// format_errors and changes, which Terminal sums up.
+// format_errors, which Terminal shows, and changes if there are none.
 func Datasets(w io.Writer, res *edit.Result) error {
 	var b bytes.Buffer
 	for _, d := range res.Datasets() {
-		if d.Name == "format_errors" || d.Name == "changes" {
+		if d.Name == "format_errors" || d.Name == "changes" && d.Len == 0 {
 			continue
 		}
 		fmt.Fprintf(&b, "%s: %s\n", printable(d.Name), count(d.Len, "record"))
