@@ -217,6 +217,7 @@ func (s scalar) toDecimal(t scalarType) scalar {
 }
 
 func (s scalar) toString(t scalarType) scalar {
+	isNumber := s.typ.isNumber()
 	switch s.typ.kind {
 	case booleanKind:
 		s = text(fn.If(s.expr, fn.Str("1"), fn.Str("")))
@@ -228,6 +229,11 @@ func (s scalar) toString(t scalarType) scalar {
 	switch {
 	case t.size == 0:
 		return scalar{typ: t, expr: s.content(), trimmed: s.trimmed && s.typ.size == 0}
+	case isNumber:
+		// Decimals are cut, but a whole part that does not fit shows as stars, as on HPCC.
+		point := hpcc.Find(fn.Concat(s.expr, fn.Str(".")), fn.Str("."), fn.Int(1))
+		tooLong := fn.Compare(point, fn.Greater, fn.Int(t.size+1))
+		return scalar{typ: t, expr: fn.If(tooLong, fn.Str(strings.Repeat("*", t.size)), hpcc.Cut(s.expr, t.size)), trimmed: true}
 	case s.typ.size > 0 && s.typ.size <= t.size:
 		return scalar{typ: t, expr: s.key(), trimmed: true}
 	}
