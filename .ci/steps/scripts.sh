@@ -1,1 +1,0 @@
-python3 "$SHARED/cases/run.py" "$EDIT" "$SHARED"/cases/operations-scripts.txt
