@@ -19,7 +19,7 @@ type Traits struct {
 	Typed bool
 	// Separator is what parts the cells of a text file.
 	Separator byte
-	// Decimal is the decimal mark, if the source settles it.
+	// Decimal is the decimal mark, if the source settles it. It may do so only in a later batch.
 	Decimal byte
 }
 

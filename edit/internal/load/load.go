@@ -82,6 +82,9 @@ func (l *loader) read(ctx context.Context, threads int) ([]*worker, error) {
 	if err := l.settleReadings(workers); err != nil {
 		return nil, err
 	}
+	if err := l.checkLateMark(workers); err != nil {
+		return nil, err
+	}
 	return workers, l.space.Err()
 }
 

@@ -213,6 +213,21 @@ func (l *loader) settleReadings(workers []*worker) error {
 	return nil
 }
 
+// checkLateMark refuses a source that settled its decimal mark only after text in it had chosen the other.
+func (l *loader) checkLateMark(workers []*worker) error {
+	mark := l.reader.Traits().Decimal
+	if mark == l.traits.Decimal {
+		return nil
+	}
+	for i, c := range workers[0].converters {
+		if c.Kind.Numeric() && cmp.Or(l.readings[i], c.reading) != mark {
+			return fmt.Errorf(`%s has numbers typed as text with a decimal comma, and the input has true decimals too; `+
+				`to read both, say LAYOUT { DECIMAL ","; }`, c.Name)
+		}
+	}
+	return nil
+}
+
 // resume converts the text that putOff kept in a block's vector.
 func (c *converter) resume(space *store.Space, block *store.Block, vector int) {
 	cursor := store.NewTable(space, nil, nil).NewCursor()
