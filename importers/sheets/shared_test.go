@@ -113,7 +113,7 @@ func TestDamagedWorkbooks(t *testing.T) {
 		content := sample(t, name)
 		read := func(content []byte) (sheets [][][]string, err error) {
 			book, err := open(content)
-			for i := 0; err == nil && i < len(book.names()); i++ {
+			for i := 0; err == nil && i < len(book.sheets()); i++ {
 				var rows [][]string
 				rows, err = allRows(book, i)
 				sheets = append(sheets, rows)

@@ -16,18 +16,24 @@ import (
 
 // A workbook is an open file of either kind.
 type workbook interface {
-	names() []string
+	// sheets lists them in the order of their tabs.
+	sheets() []tab
 	// rows yields every row of a sheet from the first. A row may end early.
 	rows(sheet int) iter.Seq2[[]string, error]
-	// hasFractions reports whether any number so far has had decimals.
+	// hasFractions reports whether a number has had decimals since rows last began.
 	hasFractions() bool
+}
+
+// A tab is how a sheet appears in its workbook.
+type tab struct {
+	name   string
+	hidden bool
 }
 
 // A Reader is an importers.Reader for one sheet.
 type Reader struct {
 	book   workbook
 	layout format.Layout
-	traits importers.Traits
 	next   func() ([]string, error, bool)
 	stop   func()
 	// width is that of the widest row so far, to which the others are filled.
@@ -54,10 +60,6 @@ func newReader(book workbook, f *format.Format) (*Reader, error) {
 	for _, row := range head {
 		r.width = max(r.width, len(row))
 	}
-	// Unless there are true decimals, numbers may have been typed as text with either mark.
-	if r.traits.Separator = ','; book.hasFractions() {
-		r.traits.Decimal = decimalMark(f.Layout)
-	}
 	r.header, _ = f.Headings().Find(head)
 	r.next, r.stop = iter.Pull2(r.rows(sheet))
 	return r, nil
@@ -65,7 +67,11 @@ func newReader(book workbook, f *format.Format) (*Reader, error) {
 
 // choose returns the sheet that the layout names or else the one that best fits the format.
 func (r *Reader) choose(f *format.Format) (int, error) {
-	names := r.book.names()
+	tabs := r.book.sheets()
+	names := make([]string, len(tabs))
+	for i, t := range tabs {
+		names[i] = t.name
+	}
 	if wanted := strings.TrimSpace(f.Layout.Sheet); wanted != "" {
 		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), wanted) }); i >= 0 {
 			return i, nil
@@ -77,15 +83,15 @@ func (r *Reader) choose(f *format.Format) (int, error) {
 	}
 	var best []string
 	most, headings := 0, f.Headings()
-	for i, name := range names {
+	for i, t := range tabs {
 		head, err := r.head(i)
 		if err != nil {
 			return 0, err
 		}
-		if _, named := headings.Find(head); named > most {
-			best, most = []string{name}, named
-		} else if named == most && len(head) > 0 {
-			best = append(best, name)
+		if fit := fitOf(t, head, headings, len(f.Fields)); fit > most {
+			best, most = []string{t.name}, fit
+		} else if fit == most && fit > 0 {
+			best = append(best, t.name)
 		}
 	}
 	switch {
@@ -97,6 +103,19 @@ func (r *Reader) choose(f *format.Format) (int, error) {
 		r.notes = append(r.notes, fmt.Sprintf("read the sheet %q", best[0]))
 	}
 	return slices.Index(names, best[0]), nil
+}
+
+// fitOf ranks a sheet by whether it has cells, then a header, then by whether it is shown, and last by the fields that it names.
+func fitOf(t tab, head [][]string, headings *format.Headings, fields int) int {
+	if len(head) == 0 {
+		return 0
+	}
+	_, named := headings.Find(head)
+	rank := 1 + 2*min(named, 1)
+	if !t.hidden {
+		rank++
+	}
+	return rank*(fields+1) + named
 }
 
 func quoted(names []string) string {
@@ -127,7 +146,7 @@ func (r *Reader) rows(sheet int) iter.Seq2[[]string, error] {
 		number, empty := 0, 0
 		for row, err := range r.book.rows(sheet) {
 			if err != nil {
-				yield(nil, fmt.Errorf("sheet %q: %w", r.book.names()[sheet], err))
+				yield(nil, fmt.Errorf("sheet %q: %w", r.book.sheets()[sheet].name, err))
 				return
 			}
 			if number++; number < max(part.Top, 1)+r.layout.Skip || part.Bottom > 0 && number > part.Bottom {
@@ -161,8 +180,13 @@ func firstText(row []string) string {
 	return ""
 }
 
-// Traits implements importers.Reader.
-func (r *Reader) Traits() importers.Traits { return r.traits }
+// Traits implements importers.Reader. Unless there are true decimals, numbers may have been typed as text with either mark.
+func (r *Reader) Traits() importers.Traits {
+	if r.book.hasFractions() {
+		return importers.Traits{Separator: ',', Decimal: decimalMark(r.layout)}
+	}
+	return importers.Traits{Separator: ','}
+}
 
 // Notes implements importers.Noter.
 func (r *Reader) Notes() []string { return r.notes }

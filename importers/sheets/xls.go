@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/richardlehane/mscfb"
@@ -17,8 +18,8 @@ import (
 // An xls is a workbook in BIFF8, the binary format of Excel 97 to 2003. It is held in memory.
 type xls struct {
 	numbers
-	stream     []byte
-	sheetNames []string
+	stream []byte
+	tabs   []tab
 	// offsets has where each sheet starts in the stream.
 	offsets []int
 	shared  []string
@@ -40,7 +41,7 @@ func openXLS(content *io.SectionReader, mark byte) (*xls, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	err = errors.New("it is an Office document, but not a workbook")
+	err = errOtherDocument
 	for _, entry := range container.File {
 		switch name := strings.ToLower(entry.Name); {
 		case len(entry.Path) > 0: // it belongs to an embedded object
@@ -86,8 +87,8 @@ func (x *xls) readGlobals() error {
 			r.skip(2)
 			formats = append(formats, r.uint16())
 		case recordBoundSheet:
-			if offset, kind := int(r.uint32()), r.uint16()>>8; kind == worksheet {
-				x.offsets, x.sheetNames = append(x.offsets, offset), append(x.sheetNames, r.text(r.uint8()))
+			if offset, state, kind := int(r.uint32()), r.uint8()&3, r.uint8(); kind == worksheet {
+				x.offsets, x.tabs = append(x.offsets, offset), append(x.tabs, tab{name: r.text(r.uint8()), hidden: state != 0})
 			}
 		case recordSST:
 			r.skip(4)
@@ -102,10 +103,11 @@ func (x *xls) readGlobals() error {
 	return nil
 }
 
-func (x *xls) names() []string { return x.sheetNames }
+func (x *xls) sheets() []tab { return x.tabs }
 
 func (x *xls) rows(sheet int) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
+		x.fractions = false
 		g := grid{xls: x}
 		for r, err := range records(x.stream, x.offsets[sheet]) {
 			if err == nil {
@@ -115,6 +117,10 @@ func (x *xls) rows(sheet int) iter.Seq2[[]string, error] {
 				yield(nil, damaged(err))
 				return
 			}
+		}
+		if g.awaitsText {
+			yield(nil, damaged(g.lacksText()))
+			return
 		}
 		for _, row := range g.cells {
 			if !yield(row, nil) {
@@ -130,22 +136,34 @@ type grid struct {
 	cells [][]string
 	// row and column are those of the latest cell.
 	row, column int
+	// awaitsText is set if that cell is a formula whose result is in a String record still to come.
+	awaitsText bool
+}
+
+func (g *grid) lacksText() error {
+	return fmt.Errorf("the text that a formula in row %d gives is missing", g.row+1)
 }
 
 var errorValues = map[byte]string{0x00: "#NULL!", 0x07: "#DIV/0!", 0x0F: "#VALUE!", 0x17: "#REF!", 0x1D: "#NAME?", 0x24: "#NUM!", 0x2A: "#N/A"}
 
+var cellRecords = []int{recordLabelSST, recordNumber, recordRK, recordMulRK, recordFormula, recordLabel, recordRString, recordBoolErr}
+
 func (g *grid) add(r *record) error {
-	switch r.kind {
-	case recordString: // the result of the formula before it
+	isCell := slices.Contains(cellRecords, r.kind)
+	switch {
+	case g.awaitsText && r.kind == recordString:
+		g.awaitsText = false
 		return g.set(r.text(r.uint16()))
-	case recordMulRK:
+	case g.awaitsText && isCell:
+		return g.lacksText()
+	case r.kind == recordMulRK:
 		for g.row, g.column = r.uint16(), r.uint16(); len(r.data) >= 6; g.column++ {
 			style := r.uint16()
 			if err := g.set(g.text(rk(r.uint32()), style)); err != nil {
 				return err
 			}
 		}
-	case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordBoolErr, recordFormula:
+	case isCell:
 		g.row, g.column = r.uint16(), r.uint16()
 		text, err := g.value(r, r.uint16())
 		return errors.Join(err, g.set(text))
@@ -169,12 +187,14 @@ func (g *grid) value(r *record, style int) (string, error) {
 		value := r.take(2)
 		return booleanOrError(value[0], value[1] != 0), nil
 	}
-	const isBoolean, isError = 1, 2
+	const isText, isBoolean, isError = 0, 1, 2
 	switch value := r.take(8); {
 	case r.kind == recordNumber || value[6] != 0xFF || value[7] != 0xFF:
 		return g.text(math.Float64frombits(binary.LittleEndian.Uint64(value)), style), nil
 	case value[0] == isBoolean || value[0] == isError:
 		return booleanOrError(value[2], value[0] == isError), nil
+	case value[0] == isText:
+		g.awaitsText = true
 	}
 	return "", nil
 }

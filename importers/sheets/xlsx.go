@@ -26,20 +26,24 @@ const maxPartSize = 256 << 20
 // or a date from text.
 type xlsx struct {
 	numbers
-	sheetNames []string
-	sheets     []*zip.File
-	shared     []string
-	buffer     []byte
+	tabs   []tab
+	parts  []*zip.File
+	shared []string
+	buffer []byte
 }
 
 // NewXLSXReader returns a reader of an .xlsx workbook. The caller limits what it may unpack to.
 func NewXLSXReader(content *io.SectionReader, f *format.Format) (*Reader, error) {
 	book, err := openXLSX(content, decimalMark(f.Layout))
-	if err != nil {
+	if errors.Is(err, errOtherDocument) {
+		return nil, err
+	} else if err != nil {
 		return nil, damaged(err)
 	}
 	return newReader(book, f)
 }
+
+var errOtherDocument = errors.New("it is an Office document, but not a workbook")
 
 func damaged(err error) error { return fmt.Errorf("the workbook is cut off or damaged: %w", err) }
 
@@ -60,6 +64,9 @@ func openXLSX(content *io.SectionReader, mark byte) (*xlsx, error) {
 	workbook := main["officeDocument"]
 	if workbook == nil {
 		return nil, errors.New("its list of sheets is missing")
+	}
+	if strings.HasPrefix(workbook.Name, "word/") || strings.HasPrefix(workbook.Name, "ppt/") {
+		return nil, errOtherDocument
 	}
 	related, err := relations(parts, "/"+workbook.Name)
 	if err != nil {
@@ -164,7 +171,8 @@ func (x *xlsx) describe(workbook *zip.File, related map[string]*zip.File) error 
 		if related[sheet.ID] == nil {
 			return fmt.Errorf("the sheet %q is missing", sheet.Name)
 		}
-		x.sheetNames, x.sheets = append(x.sheetNames, sheet.Name), append(x.sheets, related[sheet.ID])
+		x.tabs = append(x.tabs, tab{name: sheet.Name, hidden: sheet.State == "hidden" || sheet.State == "veryHidden"})
+		x.parts = append(x.parts, related[sheet.ID])
 	}
 	x.readStyles(file)
 	return nil
@@ -189,4 +197,4 @@ func (x *xlsx) readStyles(file *excelize.File) {
 	}
 }
 
-func (x *xlsx) names() []string { return x.sheetNames }
+func (x *xlsx) sheets() []tab { return x.tabs }

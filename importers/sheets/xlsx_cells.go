@@ -17,8 +17,9 @@ const unsaved = "\x00formula"
 
 func (x *xlsx) rows(sheet int) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
+		x.fractions = false
 		wanted := true
-		err := scanPart(x.sheets[sheet], func(s *xmlscan.Scanner) {
+		err := scanPart(x.parts[sheet], func(s *xmlscan.Scanner) {
 			for s.Child() {
 				if string(s.Name) != "sheetData" {
 					s.Skip()
