@@ -23,6 +23,8 @@ type Reader struct {
 	format *format.Format
 	// columns has the characters, from 0, that each cell of a line takes.
 	columns []importers.Span
+	// width is where the last field ends.
+	width   int
 	started bool
 	notes   []string
 }
@@ -41,6 +43,7 @@ func NewReader(r io.Reader, f *format.Format) (*Reader, error) {
 		start := min(end, importers.MaxLineSize)
 		end = start + min(field.Length, importers.MaxLineSize)
 		reader.columns = append(reader.columns, importers.Span{Start: uint32(start), End: uint32(end)})
+		reader.width = max(reader.width, end)
 	}
 	if !picks { // then text past the last field is a cell too many
 		reader.columns = append(reader.columns, importers.Span{Start: uint32(end), End: math.MaxUint32})
@@ -61,6 +64,9 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 		return nil, err
 	} else if err != nil {
 		return nil, errors.New("it is empty; if that is right, say LAYOUT { HEADER NO; }")
+	}
+	if !r.started && !bytes.ContainsAny(text, "\r\n") && utf8.RuneCount(bytes.TrimRight(text, " ")) >= 2*r.width {
+		return nil, fmt.Errorf("it has no line ends, and is long enough for several records of %d characters; end each record with one", r.width)
 	}
 	start := 0
 	if cells.Text = text; !r.started && r.format.Layout.Header != format.HeaderNo {
@@ -89,7 +95,8 @@ func (r *Reader) afterHeader(text []byte) int {
 		cells := &importers.Cells{Text: line}
 		r.split(cells, 0, len(line))
 		// A heading may be wider than its field.
-		if found, _ := headings.Find(append(cells.Strings(1), strings.Fields(string(line)))); found >= 0 || r.format.Layout.Header == format.HeaderYes {
+		readings := slices.DeleteFunc(append(cells.Strings(1), strings.Fields(string(line))), func(row []string) bool { return r.isRecord(row, headings) })
+		if found, _ := headings.Find(readings); found >= 0 || r.format.Layout.Header == format.HeaderYes {
 			if number > 1 {
 				r.notes = append(r.notes, fmt.Sprintf("skipped what is above the header, which is line %d", r.format.Layout.Skip+number))
 			}
@@ -97,6 +104,17 @@ func (r *Reader) afterHeader(text []byte) int {
 		}
 	}
 	return 0
+}
+
+// isRecord reports whether a row has a number where the format has one, and so is no header, whatever codes it has.
+func (r *Reader) isRecord(row []string, headings *format.Headings) bool {
+	named, _ := headings.Match(row)
+	for i, field := range r.format.Fields[:min(len(row), len(r.format.Fields))] {
+		if _, err := format.ParseNumber([]byte(row[i]), '.'); err == nil && field.Kind.Numeric() && named[i] < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // split adds a row for each line between two positions in the text.
