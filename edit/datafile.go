@@ -69,6 +69,13 @@ func startsWith(prefixes ...string) func([]byte, *format.Format) bool {
 	}
 }
 
+// hasAt knows a format by the bytes at an offset.
+func hasAt(offset int, marks ...string) func([]byte, *format.Format) bool {
+	return func(start []byte, f *format.Format) bool {
+		return startsWith(marks...)(start[min(offset, len(start)):], f)
+	}
+}
+
 // streamed opens a format that is read from start to end.
 func streamed[R importers.Reader](open func(io.Reader, *format.Format) (R, error)) openFunc {
 	return func(content *dataFile, f *format.Format) (importers.Reader, error) { return open(content.Reader, f) }

@@ -23,12 +23,18 @@ type fileFormat struct {
 // An openFunc returns a file's cells. If the reader is an io.Closer, it is closed after use.
 type openFunc func(*dataFile, *format.Format) (importers.Reader, error)
 
+const otherCompression = "of compressed files, only .gz and .zip can be read"
+
 // fileFormats lists every format. A file has the first that knows it.
 var fileFormats = []fileFormat{
 	{startsWith(zipMark), seeking(sheets.NewXLSXReader)}, // other zip archives have been unpacked
 	{startsWith("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), seeking(sheets.NewXLSReader)},
 	{startsWith("%PDF-"), refused("it is a PDF document, not a data file")},
-	{startsWith("7z\xbc\xaf", "Rar!\x1a", "\xfd7zXZ", "\x28\xb5\x2f\xfd"), refused("of compressed files, only .gz and .zip can be read")},
+	{hasAt(257, "ustar\x00", "ustar  \x00"), refused("of archives, only .zip can be read, and this is a .tar")},
+	{startsWith("PK\x05\x06"), refused("the archive has no file")},
+	{startsWith("$FL2@(#)", "$FL3@(#)", "<stata_dta>"), refused("SPSS and Stata files cannot be read; save it as CSV or Parquet")},
+	{hasAt(4, "1AY&SY"), refused(otherCompression)}, // bzip2
+	{startsWith("7z\xbc\xaf", "Rar!\x1a", "\xfd7zXZ", "\x28\xb5\x2f\xfd"), refused(otherCompression)},
 	{startsWith("<!DOCTYPE html", "<!DOCTYPE HTML", "<!doctype html", "<html", "<HTML"), refused("it is a web page, not a data file")},
 	{parquet.Is, seeking(parquet.NewReader)},
 	{gesmes.Is, seeking(gesmes.NewReader)},

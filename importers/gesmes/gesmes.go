@@ -17,7 +17,7 @@ import (
 // batchSize is smaller than for CSV, since a range gives its key once for many records.
 const batchSize = 256 << 10
 
-var opening = regexp.MustCompile(`^(UNA[^\w\s]{3}[^\w][^\w]{2}\s*UNB|UNB\+UNO)`)
+var opening = regexp.MustCompile(`^(UNA[^\w\s]{3}[^\w][^\w]{2}\s*UNB|UNA:\+|UNB\+UNO|UNH\+\w+\+GESMES)`)
 
 // Is reports whether a file starts as an EDIFACT interchange does.
 func Is(start []byte, _ *format.Format) bool { return opening.Match(start) }
