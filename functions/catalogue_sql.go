@@ -10,7 +10,7 @@ var (
 	opCountDistinct = &Op{SQL: "count(DISTINCT {0})"}
 	opDateFromText  = &Op{SQL: `TRY_CAST(regexp_extract({0}, '^\d\d\d\d-\d\d-\d\d$') AS {type})`}
 	opLikeEscape    = &Op{SQL: "({0} LIKE {1} ESCAPE {2})"}
-	opLoneEscape = &Op{SQL: "((length({0}) - length(rtrim({0}, {1}))) % 2 = 1)"}
+	opLoneEscape    = &Op{SQL: "((length({0}) - length(rtrim({0}, {1}))) % 2 = 1)"}
 )
 
 // NoData is the Observer of rows that cannot be looked at.
