@@ -192,14 +192,14 @@ func (l *lowering) chain(e *chainExpr, s *scope) fn.Expr {
 		xs[i] = l.operand(operand, s, format.Boolean, first)
 	}
 	if first.Is("AND") {
-		return fn.And(xs...)
+		return fn.AndThen(xs...)
 	}
 	if first.Is("->") { // a -> (b -> c) is NOT a OR NOT b OR c
 		for i := range e.operators {
 			xs[i] = fn.Not(xs[i])
 		}
 	}
-	return fn.Or(xs...)
+	return fn.OrElse(xs...)
 }
 
 var arithmetic = map[string]func(a, b fn.Expr) fn.Expr{"+": fn.Add, "-": fn.Sub, "*": fn.Mul, "/": fn.Div}
