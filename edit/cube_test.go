@@ -45,6 +45,7 @@ var cubeShapes = []cubeShape{
 	{"flat", "TOTAL 'TOTAL'", "", flatCode, "", flatSets},
 	{"tree", "IN nace (CODE, PARENT)", "", treeCode, "", treeSets},
 	{"median", "TOTAL 'TOTAL'", "MIDDLE := median(SALES);", flatCode, ", median(SALES::DECIMAL(18, 3))", flatSets},
+	{"tree-median", "IN nace (CODE, PARENT)", "MIDDLE := median(SALES);", treeCode, ", median(SALES::DECIMAL(18, 3))", treeSets},
 }
 
 func (s cubeShape) program(t testing.TB) *edit.Program {

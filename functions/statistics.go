@@ -14,6 +14,7 @@ var (
 	// A negative quantile counts from the top.
 	opHighMiddle = &Op{SQL: "list_aggregate({0}, 'quantile_disc', -0.5)"}
 	opMedian     = &Op{SQL: "list_median(CAST({0} AS {type}[]))"}
+	opMedianOf   = &Op{SQL: "median({0})"}
 	// The centre comes in through a list, since a lambda may not hold a subquery.
 	opDistances = &Op{SQL: "list_transform(list_zip(CAST({0} AS {type}), list_resize([{1}], len({0}), {1})), lambda v: abs(v[1] - v[2]))"}
 	opStddev    = &Op{SQL: "try(list_stddev_samp({0}))"}
@@ -24,7 +25,14 @@ var (
 func (l List) Mean() Expr { return Div(l.Sum(), l.CountPresent()) }
 
 // Median returns the middle of the values that are not null.
-func (l List) Median() Expr { return median(l.numbers()) }
+func (l List) Median() Expr {
+	if m, ok := l[0].(*Members); ok && len(l) == 1 {
+		if t, short := spareDecimal(m.Value.Type().Plain()); short {
+			return m.reduce(opMedianOf, func(x Expr) Expr { return opMedianOf.Of(t, Cast(x, t)) })
+		}
+	}
+	return median(l.numbers())
+}
 
 // MedianDeviation returns the median distance of the values from their median.
 func (l List) MedianDeviation() Expr {
@@ -52,12 +60,20 @@ func (l List) numbers() Expr {
 	return l.array(func(x Expr) Expr { return Cast(x, t) }, false)
 }
 
-// median is exact. Engines find the mean of the middle two as a float and cut it
-// to the same decimals, so theirs serves only for short numbers with a decimal to spare.
+// spareDecimal returns the type in which an engine's median of a type is exact, if there is one.
+// Engines find the mean of the middle two as a float, and cut it to the same decimals.
+func spareDecimal(t format.Type) (format.Type, bool) {
+	if !t.Kind.Numeric() || !t.IsExact() || t.Precision() > SignificantDigits {
+		return t, false
+	}
+	return format.Exact(format.Number, t.Bound(), t.Scale()+1), true
+}
+
+// median is exact.
 func median(values Expr) Expr {
-	t := values.Type().Plain()
-	if t.IsExact() && t.Precision() <= SignificantDigits {
-		return opMedian.Of(format.Exact(format.Number, t.Bound(), t.Scale()+1), values)
+	t, short := spareDecimal(values.Type().Plain())
+	if short {
+		return opMedian.Of(t, values)
 	}
 	half := Constant(format.Number, decimal.New(5, -1))
 	return Mul(Add(opLowMiddle.Of(t, values), opHighMiddle.Of(t, values)), half)

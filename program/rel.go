@@ -139,18 +139,13 @@ type Aggregate struct {
 	Input      Rel
 	Keys, Defs []Def
 	// Sets, if any, group the input several times, each by the keys at some
-	// positions. The other keys are null in its rows, and Omitted tells them from nulls in the data.
+	// positions. The other keys are null in its rows, and fn.Grouping tells them from nulls in the data.
 	Sets [][]int
 }
 
 // GroupBySets sets Sets. The keys must be distinct columns.
 func (a *Aggregate) GroupBySets(sets [][]int) {
 	a.Sets, a.sized = sets, atMost((a.Input.Size().Most+1)*float64(len(sets)))
-}
-
-// Omitted returns whether the key at a position is left out of a row's set.
-func (a *Aggregate) Omitted(key int) fn.Expr {
-	return fn.Eq(a.Reduce("omitted", fn.Grouping(a.Keys[key].Expr)), fn.Int(1))
 }
 
 // NewAggregate groups input. Reduce adds what is computed for each group.

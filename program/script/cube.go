@@ -125,27 +125,75 @@ func (c *cube) members(value fn.Expr) *fn.Members {
 	return m
 }
 
-// finish is called once the cells have all their aggregates. It has the records
-// grouped only once, into the finest cells, and the totals made from what those hold.
+// finish is called once the cells have all their aggregates, and chooses how the totals are made.
 func (c *cube) finish(o *operating) {
-	if !slices.ContainsFunc(c.dimensions, func(d *dimension) bool { return d != nil }) {
-		return
-	}
-	d := c.records
-	finest := program.NewAggregate(d.Rel, program.DefineAll(d.Values(c.keys))...)
-	codes := program.Columns(finest.Keys)
+	var flat []int
 	for i, dimension := range c.dimensions {
 		if dimension != nil && dimension.total != nil {
-			o.Refuse(dimension.decl.total.span(), program.NewFilter(finest, fn.Eq(codes[i], dimension.total)),
-				fn.Str(d.Name+" already has records with "), fn.Listing(fn.Labelled{Label: d.Fields[c.keys[i]].Name, Value: dimension.total}),
-				fn.Str("; give the total another code, or leave them out with WHERE"))
+			flat = append(flat, i)
 		}
 	}
-	if slices.ContainsFunc(c.cells.Defs, func(def program.Def) bool { return !fn.Combines(def.Expr) }) {
-		return
+	d := c.records
+	rel, codes := d.Rel, d.Values(c.keys)
+	switch {
+	case !slices.ContainsFunc(c.dimensions, func(d *dimension) bool { return d != nil }):
+	case !slices.ContainsFunc(c.cells.Defs, func(def program.Def) bool { return !fn.Combines(def.Expr) }):
+		rel, codes = c.combineFinest()
+	case flat != nil && len(flat) <= mostFlatKeysInSets:
+		rel, codes = c.groupBySets(flat)
 	}
+	for _, i := range flat {
+		dimension := c.dimensions[i]
+		o.Refuse(dimension.decl.total.span(), program.NewFilter(rel, fn.Eq(codes[i], dimension.total)),
+			fn.Str(d.Name+" already has records with "), fn.Listing(fn.Labelled{Label: d.Fields[c.keys[i]].Name, Value: dimension.total}),
+			fn.Str("; give the total another code, or leave them out with WHERE"))
+	}
+}
+
+// combineFinest has the records grouped only once, into the finest cells, and
+// the totals made from what those hold. It returns those cells and their codes.
+func (c *cube) combineFinest() (program.Rel, []fn.Expr) {
+	finest := program.NewAggregate(c.records.Rel, program.DefineAll(c.records.Values(c.keys))...)
 	for i, def := range c.cells.Defs {
 		c.cells.Defs[i].Expr = fn.Combine(def.Expr, finest.Reduce(def.Column.Name, def.Expr))
 	}
+	codes := program.Columns(finest.Keys)
 	c.group(finest, codes)
+	return finest, codes
+}
+
+// mostFlatKeysInSets bounds the grouping sets, whose number doubles with each key.
+const mostFlatKeysInSets = 8
+
+// groupBySets leaves the totals of the flat keys, at the given places, to grouping sets,
+// which repeat no record. It returns the cells, and their codes with null for such a total.
+func (c *cube) groupBySets(flat []int) (program.Rel, []fn.Expr) {
+	rel, codes := c.records.Rel, c.records.Values(c.keys)
+	for i, dimension := range c.dimensions {
+		if dimension != nil && dimension.total == nil {
+			rel, codes[i] = dimension.spread(rel, codes[i])
+		}
+	}
+	if len(flat) == len(codes) {
+		codes = append(codes, fn.True) // with no key at all, even no records would make a cell
+	}
+	columns, results := program.DefineAll(codes), c.cells.Keys
+	c.cells.Input, c.cells.Keys = program.NewExtend(rel, columns...), program.DefineAll(program.Columns(columns))
+	sets := [][]int{nil}
+	for i, key := range c.cells.Keys {
+		var without [][]int
+		if slices.Contains(flat, i) {
+			without = slices.Clone(sets)
+			results[i].Expr = fn.If(fn.Eq(fn.Grouping(key.Expr), fn.Int(1)), c.dimensions[i].total, key.Expr)
+			c.cells.Defs = append(c.cells.Defs, results[i])
+		} else if i < len(results) {
+			c.cells.Keys[i].Column = results[i].Column
+		}
+		for j, set := range sets {
+			sets[j] = append(slices.Clip(set), i)
+		}
+		sets = append(sets, without...)
+	}
+	c.cells.GroupBySets(sets)
+	return c.cells, program.Columns(c.cells.Keys)
 }
