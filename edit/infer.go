@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
@@ -27,40 +26,11 @@ func (in Input) infer(ctx context.Context, layout format.Layout) (*format.Format
 	if in.table != nil || !in.isGiven() {
 		return nil, errors.New("a format is inferred only from a file or from rows")
 	}
-	var draft *format.Format
-	use := func(ctx context.Context, _ string, reader importers.Reader) error {
-		for continued := false; ; continued = true {
-			part, err := infer.Format(ctx, reader, layout)
-			if err != nil {
-				return err
-			}
-			if draft == nil {
-				draft = part
-			} else {
-				widen(draft, part, continued)
-			}
-			if continuer, ok := reader.(importers.Continuer); !ok || !continuer.Continue() {
-				return nil
-			}
-		}
-	}
+	draft := infer.NewDraft(layout)
+	use := func(ctx context.Context, _ string, reader importers.Reader) error { return draft.Add(ctx, reader) }
 	r := &reading{format: &format.Format{Layout: layout}, use: use, progress: func(int64, int64) {}, maxUnpacked: DefaultMaxUnpacked}
-	err := r.input(ctx, in)
-	return draft, err
-}
-
-// widen makes a draft fit another part of its input too. Only a file that goes
-// on may add fields, since earlier files would lack their columns.
-func widen(draft, part *format.Format, mayAdd bool) {
-	for _, other := range part.Fields {
-		if i := draft.Index(other.Name); i >= 0 {
-			f := &draft.Fields[i]
-			kind, ok := format.CommonKind(f.Kind, other.Kind)
-			if f.Kind, f.Missing = kind, slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Missing, other.Missing)))); !ok {
-				f.Kind, f.Missing = format.String, nil
-			}
-		} else if mayAdd {
-			draft.Fields = append(draft.Fields, other)
-		}
+	if err := r.input(ctx, in); err != nil {
+		return nil, err
 	}
+	return draft.Format(), nil
 }

@@ -23,6 +23,17 @@ type Traits struct {
 	Decimal byte
 }
 
+// DecimalMark returns the source's mark, given that of the layout, or 0 if neither settles it.
+func (t Traits) DecimalMark(ofLayout byte) byte {
+	switch {
+	case t.Decimal != 0:
+		return t.Decimal
+	case t.Typed:
+		return '.'
+	}
+	return ofLayout
+}
+
 // A Noter is a Reader that says, after its last batch, what it skipped or assumed.
 type Noter interface{ Notes() []string }
 

@@ -120,9 +120,9 @@ func (c *column) kind() format.Kind {
 }
 
 func (c *column) field(name string) format.Field {
-	f := format.Field{Name: name, Kind: c.kind()}
-	if f.Kind != format.String {
-		f.Missing = c.missing
+	f := format.Field{Name: name, Kind: c.kind(), Missing: c.missing}
+	if !c.hasValue {
+		f.Kind = format.Null
 	}
 	return f
 }

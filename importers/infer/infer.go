@@ -3,7 +3,6 @@ package infer
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,19 +13,13 @@ import (
 	"github.com/editgo/edit-go/importers"
 )
 
-// Format reads all of a source, which was opened with the given layout and no
-// fields, and returns a nameless format that each of its cells fits. It states
-// no lengths or keys, which one file cannot show.
-//
-// A column with no heading, or with that of another, gets no field: the loader carries it along.
-func Format(ctx context.Context, reader importers.Reader, layout format.Layout) (*format.Format, error) {
+// readPart drafts the format of a source up to its end, or to where it gains a column.
+func readPart(ctx context.Context, reader importers.Reader, layout format.Layout) (*format.Format, error) {
 	mark, err := layout.DecimalMark()
 	if err != nil {
 		return nil, err
 	}
-	if mark = cmp.Or(reader.Traits().Decimal, mark); reader.Traits().Typed {
-		mark = '.'
-	}
+	mark = reader.Traits().DecimalMark(mark)
 	head, rows, err := readHead(reader)
 	if err != nil {
 		return nil, err

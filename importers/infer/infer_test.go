@@ -2,14 +2,17 @@ package infer_test
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/csv"
 	"github.com/editgo/edit-go/importers/infer"
+	"github.com/editgo/edit-go/importers/json"
 )
 
 func TestFormat(t *testing.T) {
@@ -28,15 +31,28 @@ func TestFormat(t *testing.T) {
 		{"late text", "a,b\n" + strings.Repeat("1,2\n", 400_000) + "1,x\n", "a:Integer b:String"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			reader, err := csv.NewReader(strings.NewReader(c.file), &format.Format{})
-			require.NoError(t, err)
-			f, err := infer.Format(t.Context(), reader, format.Layout{})
-			require.NoError(t, err)
-			var got []string
-			for _, field := range f.Fields {
-				got = append(got, strings.TrimSuffix(fmt.Sprint(field.Name, ":", field.Kind, field.Missing), " []"))
-			}
-			require.Equal(t, c.want, strings.ReplaceAll(strings.Join(got, " "), " [", "["))
+			require.Equal(t, c.want, drafted(t, csv.NewReader, c.file))
 		})
 	}
+}
+
+func TestPartsWithNoValuesLeaveTheTypeOpen(t *testing.T) {
+	require.Equal(t, "a:Integer[:] b:String", drafted(t, csv.NewReader, "a,b\n:,x\n", "a,b\n1,\n", "a,b\n,NA\n"))
+	require.Equal(t, "a:Integer b:Number c:String", drafted(t, json.NewReader, `{"a":null} {"a":1,"b":2.5} {"c":null}`))
+}
+
+// drafted returns the fields that fit some files.
+func drafted[R importers.Reader](t *testing.T, open func(io.Reader, *format.Format) (R, error), files ...string) string {
+	t.Helper()
+	draft := infer.NewDraft(format.Layout{})
+	for _, file := range files {
+		reader, err := open(strings.NewReader(file), &format.Format{})
+		require.NoError(t, err)
+		require.NoError(t, draft.Add(t.Context(), reader))
+	}
+	var got []string
+	for _, field := range draft.Format().Fields {
+		got = append(got, strings.TrimSuffix(fmt.Sprint(field.Name, ":", field.Kind, field.Missing), " []"))
+	}
+	return strings.ReplaceAll(strings.Join(got, " "), " [", "[")
 }

@@ -132,10 +132,7 @@ func (v *votes) winner(d *dilemma, f format.Field) byte {
 // sampleReadings sets the readings that the layout or the first records settle.
 func (l *loader) sampleReadings() error {
 	mark, err := l.format.Layout.DecimalMark()
-	if l.traits.Typed {
-		mark = '.'
-	}
-	mark = cmp.Or(l.traits.Decimal, mark)
+	mark = l.traits.DecimalMark(mark)
 	l.readings, l.fileVotes = make([]byte, len(l.columns)), l.firstVotes()
 	for i, column := range l.columns {
 		switch d := dilemmaOf(column.Kind); {
