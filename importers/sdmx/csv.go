@@ -118,6 +118,15 @@ func (r *CSVReader) readHeader(cells *importers.Cells, header []importers.Span) 
 		id, _, _ = strings.Cut(id, "[") // marks a component with several values or languages
 		ids[i], r.labelled[i], header[i].End = id, labelled, header[i].Start+uint32(len(id))
 	}
+	for _, i := range clashingNames(ids) {
+		ids[i] = ids[i-1] + "_NAME"
+		header[i] = cells.Keep([]byte(ids[i]))
+	}
+	for i, id := range ids {
+		if id == dataflowColumn || id == structureIDColumn { // their headings never have a label
+			r.labelled[i] = true
+		}
+	}
 	r.action = slices.Index(ids, actionColumn)
 	fields, _ := r.format.Headings().Match(ids)
 	for i, field := range fields {
@@ -131,6 +140,28 @@ func (r *CSVReader) readHeader(cells *importers.Cells, header []importers.Span) 
 	}
 	r.notes, err = absent(r.format, present)
 	return err
+}
+
+// clashingNames is for a message with labels=name, where each component is followed by a column
+// headed by its name. It returns those that are like another heading, as in SEX,Sex.
+func clashingNames(headings []string) (columns []int) {
+	first := slices.Index(headings, "STRUCTURE_NAME")
+	if first < 0 {
+		return nil
+	}
+	for first < len(headings) && slices.Contains([]string{"STRUCTURE_NAME", actionColumn, "SERIES_KEY", "OBS_KEY"}, headings[first]) {
+		first++
+	}
+	count := map[string]int{}
+	for _, heading := range headings {
+		count[strings.ToLower(heading)]++
+	}
+	for i := first + 1; i < len(headings); i += 2 {
+		if count[strings.ToLower(headings[i])] > 1 {
+			columns = append(columns, i)
+		}
+	}
+	return columns
 }
 
 // findCoded keeps whole the cells of a column that is not coded, as any of the first records may show.

@@ -189,6 +189,16 @@ func TestCSVWithLabels(t *testing.T) {
 	require.ErrorContains(t, err, "missing column: the message has no GEO")
 }
 
+func TestCSVWithNames(t *testing.T) {
+	records, _, err := read("STRUCTURE,STRUCTURE_ID,STRUCTURE_NAME,ACTION,GEO,Geo,OBS_VALUE,Value\ndataflow,T:F(1.0),Flow,I,FR,France,1,\n", observations)
+	require.NoError(t, err)
+	require.Equal(t, []string{"ACTION=I GEO=FR GEO_NAME=France OBS_VALUE=1 STRUCTURE=dataflow STRUCTURE_ID=T:F(1.0) STRUCTURE_NAME=Flow"}, records)
+
+	records, _, err = read("DATAFLOW,GEO: Area\nT:F(1.0): A flow,FR: France\n", observations)
+	require.NoError(t, err)
+	require.Equal(t, []string{"DATAFLOW=T:F(1.0) GEO=FR"}, records)
+}
+
 func TestWriteCSV(t *testing.T) {
 	rows := func(yield func([]format.Value, error) bool) { yield([]format.Value{"FR", `5", wide`, nil}, nil) }
 	write := func(header map[string]string) string {
