@@ -135,14 +135,16 @@ func (s *Scanner) Skip() {
 }
 
 // Text moves to the end of the open element, and returns all the text in it without the blanks around.
-func (s *Scanner) Text() string {
-	var all []byte
+func (s *Scanner) Text() string { return string(bytes.TrimSpace(s.AppendText(nil))) }
+
+// AppendText moves to the end of the open element, and appends all the text in it, blanks included.
+func (s *Scanner) AppendText(text []byte) []byte {
 	for depth := len(s.open); len(s.open) >= depth && s.err == nil; {
 		if s.next() == characters {
-			all = append(all, s.text...)
+			text = append(text, s.text...)
 		}
 	}
-	return string(bytes.TrimSpace(all))
+	return text
 }
 
 // Value returns an attribute of the latest start tag, or nil.
