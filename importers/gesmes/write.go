@@ -172,6 +172,11 @@ func (w *writer) addObservation(row []format.Value, key string, period span) err
 	if len(value) > maxValueLength {
 		return fmt.Errorf("%s is longer than the %d characters that GESMES allows; round it", value, maxValueLength)
 	}
+	if field := w.Fields[w.observation[valueColumn]]; value != "" && !field.Kind.Numeric() && !strings.EqualFold(field.Name, observationNames[valueColumn]) {
+		if _, err := format.ParseNumber([]byte(value), '.'); err != nil {
+			return fmt.Errorf("%s is no number; put the value right after the period, or name it OBS_VALUE", field.Name)
+		}
+	}
 	follows := key == w.openKey && period.frequency == w.open.frequency && period.first == w.open.first+len(w.slots)
 	if !follows || period.rangeCode == "" || len(w.slots) == maxRange {
 		w.endArray()

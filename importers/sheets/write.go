@@ -48,6 +48,9 @@ func Write(w io.Writer, t importers.Table) error {
 			if len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
 				return fmt.Errorf("record %d: %s has more than the %d characters that a cell holds", number, t.Fields[i].Name, excelize.TotalCellChars)
 			}
+			if at := strings.IndexFunc(text, isNoXML); at >= 0 { // excelize would replace it
+				return fmt.Errorf("record %d: %s has the control character %+.1q, which a cell cannot hold", number, t.Fields[i].Name, text[at:])
+			}
 			cells[i] = cellOf(text, t.Fields[i].Kind, dateStyle)
 		}
 		number++
@@ -59,6 +62,10 @@ func Write(w io.Writer, t importers.Table) error {
 		return err
 	}
 	return file.Write(w)
+}
+
+func isNoXML(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
 }
 
 func cellOf(text string, kind format.Kind, dateStyle int) any {

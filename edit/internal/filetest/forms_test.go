@@ -216,6 +216,8 @@ func TestWhatCannotBeWritten(t *testing.T) {
 	require.ErrorContains(t, write("A STRING", "A\nx", "e.xls"), "cannot be written as .xls; the forms are csv")
 	require.ErrorContains(t, write("A STRING", "A\nx", "e.ges"), "GESMES holds time series")
 	require.ErrorContains(t, write("A STRING", "A\n"+strings.Repeat("x", 40_000), "e.xlsx"), "record 1: A has more than the 32767")
+	require.ErrorContains(t, write("A STRING", "A\nx\x01y", "e.xlsx"), `record 1: A has the control character "\x01"`)
+	require.ErrorContains(t, write("K STRING, T PERIOD, UNIT STRING, X DOUBLE", "K,T,UNIT,X\nA,2020,EUR,1", "e.ges"), "UNIT is no number")
 	require.ErrorContains(t, write(series, "K,T,X\n,2020,1", "e.ges"), "record 1: K is empty")
 	require.ErrorContains(t, write(series, "K,T,X\nŁ,2020,1", "e.ges"), "charset to UNOY")
 	require.ErrorContains(t, write(series, "K,T,X\nA,2020,0.1234567890123456", "e.ges"), "round it")
