@@ -25,9 +25,6 @@ func (f *fileFlags) addTo(cmd *cobra.Command) {
 	f.maxUnpacked = edit.DefaultMaxUnpacked
 	flags.Var(&f.maxUnpacked, "max-unpacked", "refuse an input whose archives unpack to more than this `SIZE`")
 	cmd.PreRunE = func(*cobra.Command, []string) error { // a mistake should not wait for the end of a long run
-		if f.form != "" && !flags.Changed("out") {
-			return errors.New("--to needs --out, the place to write to")
-		}
 		return edit.CheckWrite(f.writeOptions()...)
 	}
 }

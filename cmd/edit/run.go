@@ -57,6 +57,9 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	if !failOnWarning && !strings.EqualFold(f.failOn, "error") {
 		return fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
 	}
+	if f.files.form != "" && f.out == "" {
+		return errors.New("--to needs --out, the place to write to")
+	}
 	if f.split && f.out == "" {
 		return errors.New("--split needs --out, to say where the files go")
 	}
