@@ -5,6 +5,7 @@ package xmlrules
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/editgo/edit-go/importers/edittext"
@@ -16,7 +17,10 @@ type element = xmlscan.Element
 // Is reports whether an XML definition holds rules.
 func Is(data []byte) bool { return xmlscan.RootName(data) == "rules" }
 
-type translator struct{ edittext.Translation }
+type translator struct {
+	edittext.Translation
+	err error
+}
 
 // EDIT returns the program that a file which Is knows stands for. Its formats are in other files.
 func EDIT(fileName string, data []byte) (*edittext.Translation, error) {
@@ -27,7 +31,7 @@ func EDIT(fileName string, data []byte) (*edittext.Translation, error) {
 	if err := validate(root); err != nil {
 		return nil, err
 	}
-	t, input := &translator{edittext.Translation{Name: fileName}}, edittext.Name(cmp.Or(root.Get("input"), edittext.DataName))
+	t, input := &translator{Translation: edittext.Translation{Name: fileName}}, edittext.Name(cmp.Or(root.Get("input"), edittext.DataName))
 	t.From(root.Line)
 	t.Block("PROGRAM "+name(root, "name"), func() {
 		t.Linef("INPUT %s %s;", name(root, "format"), input)
@@ -40,7 +44,7 @@ func EDIT(fileName string, data []byte) (*edittext.Translation, error) {
 		t.From(root.Line)
 		t.Block("STEPS", func() { t.validation(root, input) })
 	})
-	return &t.Translation, nil
+	return &t.Translation, t.err
 }
 
 func name(e *element, attribute string) string { return edittext.Name(e.Get(attribute)) }
@@ -50,8 +54,14 @@ func (t *translator) line(from *element, line string, args ...any) {
 	t.Linef(line, args...)
 }
 
-// expression ends a comment that would otherwise run on over what follows it.
-func expression(text string) string {
+// enclosed matches the strings, quoted names and comments that are whole.
+var enclosed = regexp.MustCompile(`"[^"]*"|'[^']*'|//.*|(?s:/\*.*?\*/)|` + "`[^`]*`")
+
+// expression returns text of e in which no comment runs on over what follows it.
+func (t *translator) expression(e *element, text string) string {
+	if t.err == nil && strings.Contains(enclosed.ReplaceAllString(text, " "), "/*") {
+		t.err = e.Errorf("a comment in <%s> never closes", e.Name)
+	}
 	if strings.Contains(text, "//") {
 		return text + "\n"
 	}
@@ -116,7 +126,7 @@ func (t *translator) rule(rule *element) {
 
 func (t *translator) body(rule *element) {
 	condition, shown := rule.First("condition"), rule.All("show")
-	t.line(condition, "CONDITION %s;", expression(condition.Text()))
+	t.line(condition, "CONDITION %s;", t.expression(condition, condition.Text()))
 	if rule.First("message") != nil || shown != nil || rule.Get("severity") != "" {
 		message := edittext.Quote(strings.Join(strings.Fields(cmp.Or(rule.First("message"), condition).Text()), " "))
 		if severity := rule.Get("severity"); severity != "" {
@@ -124,10 +134,10 @@ func (t *translator) body(rule *element) {
 		}
 		values := make([]string, len(shown))
 		for i, show := range shown {
-			values[i] = show.Text()
+			values[i] = t.expression(show, show.Text())
 		}
 		if shown != nil {
-			message += " (" + edittext.List(values, expression) + ")"
+			message += " (" + strings.Join(values, ", ") + ")"
 		}
 		t.line(cmp.Or(rule.First("show"), rule), "ERRMSG %s;", message)
 	}
@@ -135,7 +145,7 @@ func (t *translator) body(rule *element) {
 		if assignments := rule.All(branch); assignments != nil {
 			t.Block(strings.ToUpper(branch), func() {
 				for _, a := range assignments {
-					t.line(a, "%s := %s;", a.Get("set"), expression(a.Get("to")))
+					t.line(a, "%s := %s;", a.Get("set"), t.expression(a, a.Get("to")))
 				}
 			})
 		}
