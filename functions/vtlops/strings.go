@@ -78,7 +78,7 @@ func Locate(s, part, start, occurrence fn.Expr) fn.Expr {
 var distances = map[string]*fn.Op{
 	"levenshtein":         {SQL: "CAST(levenshtein({0}, {1}) AS DOUBLE)"},
 	"damerau_levenshtein": {SQL: "CAST(damerau_levenshtein({0}, {1}) AS DOUBLE)"},
-	"hamming":             {SQL: "CASE WHEN {0} = {1} THEN 0e0 ELSE CAST(hamming({0}, {1}) AS DOUBLE) END"},
+	"hamming":             {SQL: "CASE WHEN {0} = {1} THEN 0e0 WHEN length({0}) = length({1}) THEN CAST(hamming({0}, {1}) AS DOUBLE) END"},
 	"jaro_winkler":        {SQL: "CASE WHEN {0} = {1} THEN 1e0 ELSE jaro_winkler_similarity({0}, {1}) END"},
 }
 

@@ -38,6 +38,7 @@ type invocation struct {
 	args []fn.Expr
 	// observe sees the rows that the arguments are computed for.
 	observe fn.Observer
+	hazards hazards
 }
 
 // or returns an argument, or its default.
@@ -48,9 +49,23 @@ func (c *invocation) or(i int, omitted fn.Expr) fn.Expr {
 	return c.args[i]
 }
 
-// unless returns x, but ends the run where bad is true.
+// needs returns where an argument counts, given those before it.
+func (c *invocation) needs(i int) fn.Expr {
+	switch {
+	case i == 1 && c.name == "and":
+		return fn.Not(fn.IsTrue(fn.Not(c.args[0])))
+	case i == 1 && c.name == "or":
+		return fn.Not(fn.IsTrue(c.args[0]))
+	case i == 1 && c.name == "nvl":
+		return fn.IsNull(c.args[0])
+	}
+	return fn.True
+}
+
+// unless returns x, and has the invocation end the run where bad is true.
 func (c *invocation) unless(bad, x fn.Expr, message string, details ...fn.Expr) fn.Expr {
-	return c.guard(c.at, x, bad, message, details...)
+	c.warn(&c.hazards, c.at, bad, message, details...)
+	return x
 }
 
 // apply lowers an operator at whichever level its operands have.
@@ -70,10 +85,11 @@ func (l *lowering) apply(e syntax.Expr, name string, op operator, operands []syn
 		for i, operand := range operands {
 			if operand != nil {
 				x, of := pick(i)
-				c.args[i] = l.once(frame, l.convert(operand, x, op.kinds[i], name+of))
+				c.args[i] = l.once(frame, l.convert(operand, l.defuseWhere(x, c.needs(i), &c.hazards), op.kinds[i], name+of))
 			}
 		}
-		return op.build(c)
+		x := op.build(c)
+		return l.arm(x, c.hazards)
 	}
 	if !slices.ContainsFunc(values, isDataset) {
 		return invoke(s.frame, func(i int) (fn.Expr, string) { return values[i].(fn.Expr), "" })
@@ -112,8 +128,8 @@ func (l *lowering) observer(frame *program.Frame) fn.Observer {
 	return l.Observer(frame)
 }
 
-// once makes a column of an operand that may stop the run. SQL would repeat it
-// wherever it is used, and must do so only in a branch that may not be taken.
+// once makes a column of an operand that may stop the run even when defused, as
+// a call of Go may, unless it is in a branch that may not be taken.
 func (l *lowering) once(frame *program.Frame, x fn.Expr) fn.Expr {
 	switch {
 	case !fn.MayStop(x) || l.current.branches > 0:

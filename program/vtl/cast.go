@@ -19,6 +19,13 @@ func (l *lowering) cast(e *syntax.Cast, s *scope) value {
 	}}, []syntax.Expr{e.Value}, s)
 }
 
+// castTo is a cast with no mask that the script does not spell out.
+func (l *lowering) castTo(at syntax.Expr, x fn.Expr, to format.Kind) fn.Expr {
+	c := &invocation{lowering: l, at: at, observe: fn.NoData}
+	x = l.explicit(c, l.defuse(x, &c.hazards), to, nil)
+	return l.arm(x, c.hazards)
+}
+
 // explicit returns x as another kind, by the manual's table of conversions.
 func (l *lowering) explicit(c *invocation, x fn.Expr, to format.Kind, pattern *syntax.Literal) fn.Expr {
 	from := x.Type().Kind
@@ -39,10 +46,8 @@ func (l *lowering) explicit(c *invocation, x fn.Expr, to format.Kind, pattern *s
 		return whole(vtlops.Write(x, m))
 	case from == text && to == boolean:
 		return fn.Eq(vtlops.BuiltIn("lower")(fn.Trim(x)), fn.Str("true"))
-	case from == text && c.observe != nil:
-		return whole(vtlops.Read(x, to, m, c.observe))
 	case from == text:
-		return whole(vtlops.Read(x, to, m, fn.NoData))
+		return whole(vtlops.Read(x, to, m, c.observe))
 	case from == integer && to == number:
 		return vtlops.AsNumber(x)
 	case from.Numeric() && to == boolean:

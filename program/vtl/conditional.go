@@ -43,11 +43,37 @@ func (l *lowering) conditional(e *syntax.Conditional, s *scope) value {
 	if rows != nil || slices.ContainsFunc(results, isDataset) {
 		return l.chooseDataPoints(e, rows, tests, results)
 	}
-	xs := make([]fn.Expr, len(results))
-	for i, result := range results {
-		xs[i] = result.(fn.Expr)
+	return l.chooseValue(e, tests, results)
+}
+
+// chooseValue lowers a conditional on scalars or components. A test or result stops the run only where it is reached.
+func (l *lowering) chooseValue(e *syntax.Conditional, tests []fn.Expr, results []value) fn.Expr {
+	harmless := make([]fn.Expr, len(tests))
+	for i, test := range tests {
+		harmless[i] = l.defuse(test, &hazards{})
 	}
-	return firstTrue(tests, l.unify(e, conditionalName, xs...))
+	var found hazards
+	choice, xs := firstTrue(harmless, ordinals(len(results))), make([]fn.Expr, len(results))
+	for i, result := range results {
+		if i < len(tests) {
+			reached := fn.True
+			if i > 0 {
+				reached = fn.Compare(choice, fn.GreaterOrEqual, fn.Int(i))
+			}
+			l.defuseWhere(tests[i], reached, &found)
+		}
+		xs[i] = l.defuseWhere(result.(fn.Expr), fn.Eq(choice, fn.Int(i)), &found)
+	}
+	return l.arm(firstTrue(harmless, l.unify(e, conditionalName, xs...)), found)
+}
+
+// ordinals returns the first n whole numbers from 0.
+func ordinals(n int) []fn.Expr {
+	numbers := make([]fn.Expr, n)
+	for i := range numbers {
+		numbers[i] = fn.Int(i)
+	}
+	return numbers
 }
 
 // firstTrue returns the result of the first test that is true, or the last result.
@@ -77,10 +103,7 @@ func (l *lowering) chooseDataPoints(e *syntax.Conditional, rows *dataset, tests 
 		l.fail(e, "the condition is a dataset, so at least one of the results must be a dataset too")
 	}
 	model := results[first].(*dataset)
-	numbers := make([]fn.Expr, len(results))
-	for i := range numbers {
-		numbers[i] = fn.Int(i)
-	}
+	numbers := ordinals(len(results))
 	choice := firstTrue(tests, numbers)
 	if rows != nil {
 		l.sameIdentifiers(e, conditionalName, rows, model)

@@ -1,7 +1,6 @@
 package vtl
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/editgo/edit-go/format"
@@ -25,7 +24,9 @@ type lowering struct {
 	// current is the statement that is being lowered.
 	current  *outcome
 	findings *program.Log
-	calls    int
+	// parted has the two parts of each expression that has hazards.
+	parted map[fn.Expr]hazardous
+	calls  int
 }
 
 // An outcome is what a statement comes to.
@@ -47,7 +48,10 @@ type outcome struct {
 type abandoned struct{}
 
 func (u *unit) newLowering(b *program.Builder) *lowering {
-	return &lowering{unit: u, Builder: b, outcomes: map[*syntax.Statement]*outcome{}, loaded: map[*dictionary.Dataset]*dataset{}}
+	return &lowering{
+		unit: u, Builder: b,
+		outcomes: map[*syntax.Statement]*outcome{}, loaded: map[*dictionary.Dataset]*dataset{}, parted: map[fn.Expr]hazardous{},
+	}
 }
 
 // checkOperators lowers the script's operators into a plan of their own, only to find their mistakes.
@@ -213,21 +217,4 @@ func (l *lowering) input(declared *dictionary.Dataset) *dataset {
 	}
 	l.loaded[declared] = d
 	return d
-}
-
-// stop returns an expression of type t that ends the run when it is computed.
-func stop(at syntax.Expr, t format.Type, message string, details ...fn.Expr) fn.Expr {
-	return fn.Stop(t, append([]fn.Expr{fn.Str(fmt.Sprintf("%s: %s", at.Span(), message))}, details...)...)
-}
-
-// guard returns x, but ends the run where bad is true. Analysis reports it if that is sure to happen.
-func (l *lowering) guard(at syntax.Expr, x, bad fn.Expr, message string, details ...fn.Expr) fn.Expr {
-	if bad == fn.False || fn.IsNullLiteral(bad) {
-		return x
-	}
-	if bad == fn.True && l.current.branches == 0 && !l.HasData() {
-		text, _ := fn.ValueOf[string](fn.Concat(details...))
-		l.fail(at, "%s%s", message, text)
-	}
-	return fn.If(bad, stop(at, x.Type(), message, details...), x)
 }

@@ -95,7 +95,7 @@ func (l *lowering) returned(e *syntax.Eval, f program.Field, t *syntax.Type) com
 	if x.Type().Kind == number && kind == integer {
 		x = l.guard(e, fn.Whole(x), fn.Compare(x, fn.NotEqual, fn.Whole(x)), f.Name+" is not a whole number: ", x)
 	}
-	return component{name: f.Name, domain: domain, value: l.explicit(&invocation{lowering: l, at: e}, x, kind, nil)}
+	return component{name: f.Name, domain: domain, value: l.castTo(e, x, kind)}
 }
 
 // declared returns the result of a SELECT with the structure that eval gives it.

@@ -18,7 +18,7 @@ func dateAdd(c *invocation) fn.Expr {
 	if letter, ok := fn.ValueOf[string](unit); ok && letter == "Y" {
 		unit = fn.Str("A")
 	}
-	months, days := vtlops.CalendarLength(c.coerce(c.at, unit, duration, "dateadd"))
+	months, days := vtlops.CalendarLength(c.defuse(c.coerce(c.at, unit, duration, "dateadd"), &c.hazards))
 	return c.inCalendar(c.at, fn.MoveDate(day, fn.Mul(months, n), fn.Mul(days, n)), c.args...)
 }
 

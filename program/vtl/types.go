@@ -81,7 +81,7 @@ func (l *lowering) unify(at syntax.Expr, operator string, xs ...fn.Expr) []fn.Ex
 // coerce is convert for a constant that stands for a value of an identifier, where a time is written as a string.
 func (l *lowering) coerce(at syntax.Expr, x fn.Expr, to format.Kind, operator string) fn.Expr {
 	if x.Type().Kind == text && (isTime(to) || to == duration) {
-		return l.explicit(&invocation{lowering: l, at: at}, x, to, nil)
+		return l.castTo(at, x, to)
 	}
 	if to == integer && x.Type().Kind == number && operator == "sub" {
 		return x

@@ -171,7 +171,8 @@ func (l *lowering) conform(at syntax.Expr, v value, t *syntax.Type, what string)
 	}
 
 	kind, domain := l.kindOf(t)
-	x := l.convert(at, v.(fn.Expr), kind, what)
+	var found hazards
+	x := l.convert(at, l.defuse(v.(fn.Expr), &found), kind, what)
 	if kind == number {
 		x = vtlops.AsNumber(x)
 	}
@@ -186,7 +187,7 @@ func (l *lowering) conform(at syntax.Expr, v value, t *syntax.Type, what string)
 		xs := l.unify(t, what, append([]fn.Expr{x}, l.items(t.Values, &scope{})...)...)
 		allowed = append(allowed, vtlops.In(xs[0], xs[1:]...))
 	}
-	return l.guard(at, x, fn.Not(fn.And(allowed...)), what+" needs "+t.At.Text()+", not ", fn.Coalesce(fn.Text(x), fn.Str("null")))
+	return l.guard(at, l.arm(x, found), fn.Not(fn.And(allowed...)), what+" needs "+t.At.Text()+", not ", fn.Coalesce(fn.Text(x), fn.Str("null")))
 }
 
 // fits reports whether a component has the role and the kind that a type asks for.
