@@ -132,7 +132,9 @@ func (st *stages) weigh(rel program.Rel) {
 func depthOf(rel program.Rel) int {
 	switch n := rel.(type) {
 	case *program.Extend:
-		return 1
+		if !slices.ContainsFunc(defExprs(n.Defs), fn.MayStop) {
+			return 1
+		}
 	case *program.Join:
 		if n.Kind == program.Inner {
 			return 40
