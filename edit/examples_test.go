@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/edittest"
 )
 
 // Each example finds the faults that were put in its data.
@@ -63,3 +64,5 @@ func TestDefinitionsInDocsCompile(t *testing.T) {
 		}
 	}
 }
+
+func TestExampleTest(t *testing.T) { edittest.Run(t, "../examples/survey") }

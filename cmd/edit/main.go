@@ -41,10 +41,10 @@ func execute() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(checkCommand(), runCommand(), sqlCommand())
-	root.AddCommand(inferCommand())
-	root.AddCommand(queryCommand())
-	root.AddCommand(importCommand(), schemaCommand())
+	root.AddCommand(
+		checkCommand(), runCommand(), testCommand(), sqlCommand(), queryCommand(),
+		inferCommand(), importCommand(), schemaCommand(), versionCommand())
+	addCompletions(root)
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return exitPassed

@@ -7,119 +7,127 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing/fstest"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/editgo/edit-go/edit"
 )
-
-// A testCase is one run and what is expected of it.
-type testCase struct {
-	path string
-	line int
-	// directives has the lines of its head, and files its own and those of the cases before it.
-	directives []string
-	files      fstest.MapFS
-	wants      []txtar.File
-}
-
-func readCases(path string) ([]*testCase, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var cases []*testCase
-	files, line := fstest.MapFS{}, 1
-	for part := range bytes.SplitAfterSeq(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\n===\n")) {
-		archive := txtar.Parse(bytes.TrimSuffix(part, []byte("===\n")))
-		c := &testCase{path: path, line: line, directives: strings.Split(string(archive.Comment), "\n")}
-		for _, file := range archive.Files {
-			if name, ok := strings.CutPrefix(file.Name, "want "); ok {
-				c.wants = append(c.wants, txtar.File{Name: name, Data: file.Data})
-			} else {
-				files[file.Name] = &fstest.MapFile{Data: file.Data}
-			}
-		}
-		c.files, line = maps.Clone(files), line+bytes.Count(part, []byte("\n"))
-		cases = append(cases, c)
-	}
-	return cases, nil
-}
 
 // A setup is what the directives of a case ask for.
 type setup struct {
 	sources []edit.Source
 	options []edit.RunOption
 	// errors has the texts that the run's error must contain.
-	errors  []string
-	expects []func(*edit.Result) error
+	errors []string
+	// expectations has the positions of the lines that say what a result must have.
+	expectations []int
 }
 
-func (c *testCase) run(ctx context.Context, engine *edit.Engine, sources []edit.Source) (failures []error) {
-	fail := func(err error) {
-		if err != nil {
-			failures = append(failures, fmt.Errorf("%s:%d: %w", c.path, c.line, err))
+func (c *testCase) setup() (s setup, err error) {
+	for i, line := range c.head {
+		word, rest := directive(line)
+		key, value, _ := strings.Cut(rest, "=")
+		switch word {
+		case "use":
+			s.sources = append(s.sources, edit.File(filepath.Join(filepath.Dir(c.path), rest)))
+		case "program":
+			s.sources = append(s.sources, edit.Choose(rest))
+		case "param":
+			s.options = append(s.options, edit.Param(key, value))
+		case "parameter-set":
+			s.options = append(s.options, edit.ParameterSet(rest))
+		case "all":
+			s.options = append(s.options, edit.All())
+		case "layout":
+			input, option, _ := strings.Cut(key, ".")
+			s.options = append(s.options, edit.Layout(input, option, value))
+		case "error":
+			s.errors = append(s.errors, rest)
+		default:
+			if facts[word] != nil {
+				s.expectations = append(s.expectations, i)
+			} else if word != "" && !strings.HasPrefix(word, "#") {
+				return s, fmt.Errorf("unknown directive %q", word)
+			}
 		}
 	}
-	s := &setup{sources: slices.Clone(sources)}
-	for _, line := range c.directives {
-		fail(s.direct(strings.TrimSpace(line), filepath.Dir(c.path)))
+	if s.errors == nil && s.expectations == nil && len(c.wants()) == 0 {
+		return s, errors.New("the case expects nothing")
 	}
-	for _, want := range c.wants {
-		s.expects = append(s.expects, func(res *edit.Result) error { return compare(ctx, res, want.Name, want.Data) })
-	}
-	if len(s.expects)+len(s.errors) == 0 {
-		fail(errors.New("the case expects nothing"))
-	}
+	return s, nil
+}
 
-	res, err := c.execute(ctx, engine, s)
-	if err != nil {
-		if s.errors == nil {
-			fail(err)
+func directive(line string) (word, rest string) {
+	word, rest, _ = strings.Cut(strings.TrimSpace(line), " ")
+	return word, strings.TrimSpace(rest)
+}
+
+// wants returns the positions of the sections that are expected results.
+func (c *testCase) wants() (positions []int) {
+	for i, section := range c.sections {
+		if _, ok := wantedResult(section); ok {
+			positions = append(positions, i)
 		}
-		for _, text := range s.errors {
+	}
+	return positions
+}
+
+// run returns what is not as a case expects.
+func (s *Suite) run(ctx context.Context, c *testCase) (failures []error) {
+	setup, err := c.setup()
+	if err != nil {
+		return []error{err}
+	}
+	res, err := s.execute(ctx, c, setup)
+	if err != nil && setup.errors == nil {
+		return []error{err}
+	} else if err != nil {
+		for _, text := range setup.errors {
 			if !strings.Contains(err.Error(), text) {
-				fail(fmt.Errorf("the error does not say %q: %w", text, err))
+				failures = append(failures, fmt.Errorf("the error does not say %q: %w", text, err))
 			}
 		}
 		return failures
 	}
 	defer res.Close()
-	if s.errors != nil {
-		fail(fmt.Errorf("there is no error; want %q", s.errors))
+	if setup.errors != nil {
+		return []error{fmt.Errorf("there is no error; want %q", setup.errors)}
 	}
-	for _, expect := range s.expects {
-		fail(expect(res))
+	for _, i := range setup.expectations {
+		failures = append(failures, c.checkLine(res, &c.head[i], s.Update))
 	}
-	return failures
+	for _, i := range c.wants() {
+		failures = append(failures, c.checkResult(ctx, res, &c.sections[i], s.Update))
+	}
+	return slices.DeleteFunc(failures, func(err error) bool { return err == nil })
 }
 
-func (c *testCase) execute(ctx context.Context, engine *edit.Engine, s *setup) (*edit.Result, error) {
-	data := map[string][]byte{}
+func (s *Suite) execute(ctx context.Context, c *testCase, setup setup) (*edit.Result, error) {
+	sources, data := slices.Concat(s.Sources, setup.sources), map[string][]byte{}
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		// data.xml is a definition, and `data.xml as NAME` an input.
 		file, input, named := strings.Cut(name, " as ")
 		if !named && edit.IsDefinition(file) {
-			s.sources = append(s.sources, edit.FS(c.files, name))
+			sources = append(sources, edit.FS(c.files, name))
 		} else {
 			data[strings.ToLower(cmp.Or(input, strings.TrimSuffix(file, path.Ext(file))))] = c.files[name].Data
 		}
 	}
-	prog, err := edit.Compile(s.sources...)
+	prog, err := edit.Compile(sources...)
 	if err != nil {
 		return nil, err
 	}
-	inputs := edit.Inputs{}
-	for _, input := range prog.Schema().Inputs {
+	schema, inputs := prog.Schema(), edit.Inputs{}
+	for _, input := range schema.Inputs {
 		if content, ok := data[strings.ToLower(input.Name)]; ok {
 			inputs[input.Name] = edit.Reader(bytes.NewReader(content))
 		}
 	}
-	return engine.Run(ctx, prog, inputs, s.options...)
+	res, err := s.Engine.Run(ctx, prog, inputs, setup.options...)
+	if err == nil {
+		s.record(schema.Name, res.Rules())
+	}
+	return res, err
 }

@@ -5,70 +5,60 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/format"
 )
 
-// direct follows one line in the head of a case, whose file is in dir.
-func (s *setup) direct(line, dir string) error {
-	word, rest, _ := strings.Cut(line, " ")
-	key, value, _ := strings.Cut(rest, "=")
-	expect := func(got func(*edit.Result) []string) {
-		s.expects = append(s.expects, func(res *edit.Result) error {
-			if all := got(res); !slices.Contains(all, rest) {
-				return fmt.Errorf("want %s; got %q", line, all)
-			}
-			return nil
-		})
+// facts gives, for each directive that expects something, the lines that are true of a result.
+var facts = map[string]func(*edit.Result) []string{
+	"status": func(res *edit.Result) []string { return []string{string(res.Status())} },
+	"note":   (*edit.Result).Notes,
+	"rule": func(res *edit.Result) (lines []string) {
+		for _, r := range res.Rules() {
+			lines = append(lines, fmt.Sprint(r.Name, " ", r.Passed, r.Failed, r.Unknown))
+		}
+		return lines
+	},
+	"scalar": func(res *edit.Result) (lines []string) {
+		for _, scalar := range res.Scalars() {
+			lines = append(lines, strings.TrimSpace(scalar.Name+" "+format.Text(scalar.Value)))
+		}
+		return lines
+	},
+}
+
+// checkLine holds a line of the head against a result or, to update it, makes it true.
+func (c *testCase) checkLine(res *edit.Result, line *string, update bool) error {
+	word, want := directive(*line)
+	got := facts[word](res)
+	if slices.Contains(got, want) {
+		return nil
 	}
-	switch word {
-	case "use":
-		s.sources = append(s.sources, edit.File(filepath.Join(dir, rest)))
-	case "program":
-		s.sources = append(s.sources, edit.Choose(rest))
-	case "param":
-		s.options = append(s.options, edit.Param(key, value))
-	case "all":
-		s.options = append(s.options, edit.All())
-	case "parameter-set":
-		s.options = append(s.options, edit.ParameterSet(rest))
-	case "layout":
-		input, option, _ := strings.Cut(key, ".")
-		s.options = append(s.options, edit.Layout(input, option, value))
-	case "error":
-		s.errors = append(s.errors, rest)
-	case "status":
-		expect(func(res *edit.Result) []string { return []string{string(res.Status())} })
-	case "note":
-		expect((*edit.Result).Notes)
-	case "rule":
-		expect(func(res *edit.Result) (lines []string) {
-			for _, r := range res.Rules() {
-				lines = append(lines, fmt.Sprint(r.Name, " ", r.Passed, r.Failed, r.Unknown))
-			}
-			return lines
-		})
-	case "scalar":
-		expect(func(res *edit.Result) (lines []string) {
-			for _, scalar := range res.Scalars() {
-				lines = append(lines, strings.TrimSpace(scalar.Name+" "+format.Text(scalar.Value)))
-			}
-			return lines
-		})
-	default:
-		if line != "" && !strings.HasPrefix(line, "#") {
-			return fmt.Errorf("unknown directive %q", word)
+	if word == "rule" || word == "scalar" {
+		name, _ := directive(want)
+		about := func(fact string) bool { return strings.HasPrefix(fact+" ", name+" ") }
+		if slices.ContainsFunc(got, about) {
+			got = slices.DeleteFunc(got, func(fact string) bool { return !about(fact) })
+		} else {
+			update = false
 		}
 	}
+	if !update || len(got) != 1 {
+		return fmt.Errorf("want %s %s; got %q", word, want, got)
+	}
+	*line, c.updated = word+" "+got[0], true
 	return nil
 }
 
-// compare holds the columns of a result that want names against it, row by row.
-func compare(ctx context.Context, res *edit.Result, name string, want []byte) error {
+// checkResult holds the columns of a result that a section names against it, row
+// by row or, to update the section, fills them in. An empty one then gets every column.
+func (c *testCase) checkResult(ctx context.Context, res *edit.Result, section *txtar.File, update bool) error {
+	name, _ := wantedResult(*section)
 	var written bytes.Buffer
 	if err := res.Dataset(name).WriteCSV(ctx, &written); err != nil {
 		return err
@@ -77,24 +67,39 @@ func compare(ctx context.Context, res *edit.Result, name string, want []byte) er
 	if err != nil {
 		return err
 	}
-	wanted, err := readCSV(want)
-	if err != nil || len(wanted) == 0 {
-		return fmt.Errorf("want %s needs a header, and rows that fit it: %w", name, err)
+	wanted, err := readCSV(section.Data)
+	if err != nil {
+		return fmt.Errorf("want %s: %w", name, err)
 	}
-	shown := make([][]string, len(got))
-	for _, column := range wanted[0] {
-		at := slices.Index(got[0], column)
+	shown := got
+	if len(wanted) > 0 {
+		if shown, err = columns(got, wanted[0]); err != nil {
+			return fmt.Errorf("%s %w", name, err)
+		}
+	}
+	switch {
+	case slices.EqualFunc(shown, wanted, slices.Equal):
+	case update:
+		section.Data, c.updated = []byte(writeCSV(shown)), true
+	default:
+		return fmt.Errorf("%s differs\n--- got\n%s--- want\n%s", name, writeCSV(shown), section.Data)
+	}
+	return nil
+}
+
+// columns returns the named columns of a table that starts with its header.
+func columns(table [][]string, names []string) ([][]string, error) {
+	chosen := make([][]string, len(table))
+	for _, name := range names {
+		at := slices.Index(table[0], name)
 		if at < 0 {
-			return fmt.Errorf("%s has no column %s; it has %s", name, column, strings.Join(got[0], ", "))
+			return nil, fmt.Errorf("has no column %s; it has %s", name, strings.Join(table[0], ", "))
 		}
-		for i, row := range got {
-			shown[i] = append(shown[i], row[at])
+		for i, row := range table {
+			chosen[i] = append(chosen[i], row[at])
 		}
 	}
-	if slices.EqualFunc(shown, wanted, slices.Equal) {
-		return nil
-	}
-	return fmt.Errorf("%s differs\n--- got\n%s--- want\n%s", name, writeCSV(shown), want)
+	return chosen, nil
 }
 
 // readCSV reads an empty line in a table of one column as a null, where encoding/csv would skip it.
