@@ -120,13 +120,9 @@ func (l *lowering) inlined(decl *functionDecl, e *callExpr, s *scope) *fn.Functi
 
 // body lowers the body of a function. Arguments and the result convert as in an assignment.
 func (l *lowering) body(decl *functionDecl, args []fn.Expr, caller *scope) fn.Expr {
-	convert := func(x fn.Expr, kind format.Kind) fn.Expr {
-		value, _ := fn.Fit(x, format.Field{Kind: kind})
-		return value
-	}
 	s := &scope{frame: caller.frame, variables: &namespace[fn.Expr]{}}
 	for i, param := range decl.params {
-		args[i] = convert(args[i], param.kind)
+		args[i] = typed(args[i], param.kind)
 		s.variables.declare(param.name, args[i], "parameter", l.Reporter)
 	}
 	if decl.source != nil {
@@ -135,7 +131,7 @@ func (l *lowering) body(decl *functionDecl, args []fn.Expr, caller *scope) fn.Ex
 	l.calling = append(l.calling, decl)
 	result := l.expect(decl.body, l.value(decl.body, s), decl.result, "the result of "+decl.name.Text)
 	l.calling = l.calling[:len(l.calling)-1]
-	return convert(result, decl.result)
+	return typed(result, decl.result)
 }
 
 // checkFunction finds the mistakes in a function, whether or not anything calls it.

@@ -2,9 +2,7 @@ package script
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/editgo/edit-go/format"
@@ -107,7 +105,7 @@ func (o *operating) define(d definition, s *scope) program.Field {
 		o.Errorf(d.name.Span, "NULL has no type; give one, as in %s DOUBLE := NULL", d.name.Span.Text())
 	}
 	if d.kind != format.Null {
-		x, _ = fn.Fit(o.expect(d.value, x, d.kind, d.name.Text), format.Field{Kind: d.kind})
+		x = typed(o.expect(d.value, x, d.kind, d.name.Text), d.kind)
 	}
 	if x.Type().IsApproximate() {
 		x = fn.Significant(x)
@@ -135,123 +133,3 @@ func (o *operating) code(e expr, key program.Field) fn.Expr {
 	}
 	return fn.Constant(key.Kind, value)
 }
-
-// claim frees a name for a new field of d, and reports whether it could. A
-// carried column, which analysis cannot know of, gives way and gets a number.
-func (o *operating) claim(d *program.Dataset, name token) bool {
-	i := column(d, name.Text)
-	switch {
-	case i < 0:
-	case d.Fields[i].Carried:
-		d.Fields[i].Name = unusedName(d, d.Fields[i].Name)
-	default:
-		o.Errorf(name.Span, "there is already a field %s", d.Fields[i].Name)
-		return false
-	}
-	return true
-}
-
-// add gives d a new last field, and reports whether its name was free.
-func (o *operating) add(d *program.Dataset, name token, f program.Field) bool {
-	free := o.claim(d, name)
-	if f.Name = name.Text; free {
-		d.Fields = append(d.Fields, f)
-	}
-	return free
-}
-
-// column is Dataset.Index for carried columns too.
-func column(d *program.Dataset, name string) int {
-	return slices.IndexFunc(d.Fields, func(f program.Field) bool { return strings.EqualFold(f.Name, name) })
-}
-
-func unusedName(d *program.Dataset, name string) string {
-	unused := name
-	for n := 2; column(d, unused) >= 0; n++ {
-		unused = fmt.Sprintf("%s_%d", name, n)
-	}
-	return unused
-}
-
-// keep leaves d with the fields at the given positions, in that order, and with the keys among them.
-func keep(d *program.Dataset, positions []int) {
-	fields := make([]program.Field, len(positions))
-	for i, position := range positions {
-		fields[i] = d.Fields[position]
-	}
-	var keys []int
-	for _, key := range d.Keys {
-		if i := slices.Index(positions, key); i >= 0 {
-			keys = append(keys, i)
-		}
-	}
-	d.Fields, d.Keys = fields, keys
-}
-
-// others returns the positions of the fields of d that are not among those given.
-func others(d *program.Dataset, positions ...int) (rest []int) {
-	for i := range d.Fields {
-		if !slices.Contains(positions, i) {
-			rest = append(rest, i)
-		}
-	}
-	return rest
-}
-
-// setKeys makes the fields at the given positions the keys of d, and no others.
-func setKeys(d *program.Dataset, keys []int) {
-	d.Keys = keys
-	for i := range d.Fields {
-		if f := &d.Fields[i]; slices.Contains(keys, i) {
-			f.Role = format.Identifier
-		} else if f.Role == format.Identifier {
-			f.Role = format.Measure
-		}
-	}
-}
-
-// cells returns the values of some fields, each followed by its Unread. Cells
-// that could not be read are null, but two of them differ if their texts do.
-func cells(d *program.Dataset, fields []int) []fn.Expr {
-	var xs []fn.Expr
-	for _, i := range fields {
-		xs = append(xs, d.Fields[i].Value, d.Fields[i].Unread)
-	}
-	return xs
-}
-
-// groupedBy returns a dataset of the distinct cells that d has in some fields, and the groups behind it.
-func groupedBy(d *program.Dataset, fields []int) (*program.Dataset, *program.Aggregate) {
-	result := &program.Dataset{Name: d.Name}
-	// With no key at all, even no records would make a group.
-	defs := []program.Def{program.Define("group", fn.True)}
-	for _, i := range fields {
-		f := d.Fields[i]
-		f.Origin = nil
-		result.Fields = append(result.Fields, f)
-	}
-	result.Remap(func(name string, x fn.Expr) fn.Expr {
-		defs = append(defs, program.Define(name, x))
-		return defs[len(defs)-1].Column
-	})
-	if len(defs) > 1 {
-		defs = defs[1:]
-	}
-	groups := program.NewAggregate(d.Rel, defs...)
-	result.Rel, result.Keys = groups, others(result)
-	return result, groups
-}
-
-// repeatedKeys is groupedBy for the cells that several records share.
-func repeatedKeys(d *program.Dataset, fields []int) *program.Dataset {
-	result, groups := groupedBy(d, fields)
-	result.Rel = program.NewFilter(groups, several(countIn(groups, fn.True)))
-	return result
-}
-
-// countIn adds to groups the number of rows in each for which a test is true.
-func countIn(groups *program.Aggregate, test fn.Expr) fn.Expr {
-	return groups.Reduce("records", fn.CountWhere(test, groups.Input.Size().Most))
-}
-
-func several(count fn.Expr) fn.Expr { return fn.Compare(count, fn.Greater, fn.Int(1)) }

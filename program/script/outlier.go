@@ -3,9 +3,6 @@ package script
 import (
 	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/shopspring/decimal"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
@@ -70,67 +67,6 @@ func (l *lowering) callOutlier(m outlierMethod, function string, e *callExpr, s 
 	return m.lower(c)
 }
 
-// option returns the value of an option, which must be a constant of a kind. It
-// is nil if none is given, after a mistake, and for a parameter during analysis.
-func (c *outlierCall) option(name string, kind format.Kind) format.Value {
-	e := c.options[name]
-	if e == nil {
-		return nil
-	}
-	constants := c.constantScope()
-	constants.dataset, constants.field = c.scope.dataset, func(field token, _ int) fn.Expr {
-		c.Errorf(field.Span, "%s must be the same for all records, so it cannot use a field", name)
-		return fn.Constant(kind, nil)
-	}
-	x := c.value(e, constants)
-	if x == fn.Null && strings.EqualFold(e.span().Text(), "NULL") {
-		c.Errorf(e.span(), "%s cannot be null", name)
-	}
-	if literal, ok := c.Evaluate(c.expect(e, x, kind, name)).(*fn.Literal); ok {
-		return literal.Value
-	}
-	return nil
-}
-
-func (c *outlierCall) flag(name string, usual bool) bool {
-	if value, ok := c.option(name, format.Boolean).(bool); ok {
-		return value
-	}
-	return usual
-}
-
-// number returns an option that must be in a range, which within tests and words describes.
-func (c *outlierCall) number(name string, usual float64, words string, within func(float64) bool) float64 {
-	value, ok := c.option(name, format.Number).(decimal.Decimal)
-	if ok && within(value.InexactFloat64()) {
-		return value.InexactFloat64()
-	} else if ok {
-		c.Errorf(c.options[name].span(), "%s must be %s, not %s", name, words, value)
-	}
-	return usual
-}
-
-func (c *outlierCall) positive(name string, usual float64) float64 {
-	return c.number(name, usual, "above 0", func(f float64) bool { return f > 0 })
-}
-
-func (c *outlierCall) count(name string, usual, least, most int) int {
-	return int(c.number(name, float64(usual), fmt.Sprintf("a whole number from %d to %d", least, most), func(f float64) bool {
-		return f >= float64(least) && f <= float64(most) && f == float64(int(f))
-	}))
-}
-
-// choice returns an option that is one of some words, the first by default.
-func (c *outlierCall) choice(name string, words ...string) string {
-	value, ok := c.option(name, format.String).(string)
-	if ok && slices.Contains(words, strings.ToUpper(value)) {
-		return strings.ToUpper(value)
-	} else if ok {
-		c.Errorf(c.options[name].span(), "%s is '%s', not '%s'", name, strings.Join(words, "' or '"), value)
-	}
-	return words[0]
-}
-
 // A judgement is a method applied to the groups of a frame. The calls that differ
 // only in what they ask of it share one, for as long as no field is assigned.
 type judgement struct {
@@ -189,27 +125,4 @@ func (l *lowering) unjudged(r *program.Rule, log func() *program.Log) func(*judg
 		inspection.Check(check)
 		inspection.Close()
 	}
-}
-
-// groups is a relation with a row for each group of records, and its keys there.
-type groups struct {
-	program.Frame
-	keys []fn.Expr
-}
-
-// groupBy starts the groups of rel. The aggregate takes what is computed for each.
-func groupBy(rel program.Rel, keys []fn.Expr) (*groups, *program.Aggregate) {
-	aggregate := program.NewAggregate(rel, program.DefineAll(keys)...)
-	return &groups{program.Frame{Rel: aggregate}, program.Columns(aggregate.Keys)}, aggregate
-}
-
-// onto returns rel with the columns of each row's group, by its keys there.
-func (g *groups) onto(rel program.Rel, keys []fn.Expr) program.Rel {
-	return program.NewJoin(program.Lookup, rel, g.Rel, program.SameKeys(keys, g.keys))
-}
-
-// copy returns the same groups under new keys, with a new column for each of xs, so that they can be joined again.
-func (g *groups) copy(xs ...fn.Expr) (*groups, []fn.Expr) {
-	keys, defs := program.DefineAll(g.keys), program.DefineAll(xs)
-	return &groups{program.Frame{Rel: program.NewProject(g.Rel, slices.Concat(keys, defs)...)}, program.Columns(keys)}, program.Columns(defs)
 }
