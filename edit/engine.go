@@ -75,10 +75,10 @@ func Open(options ...Option) (*Engine, error) {
 	}
 	e.database = sync.OnceValues(func() (_ *duck.Database, err error) {
 		if c.host != nil {
-			return duck.NewDatabase(c.host), nil
+			return duck.NewDatabase(c.host, 1), nil
 		}
 		e.owned, err = duck.Open(duck.Config{Memory: c.memory, Threads: c.threads, TempDir: tempDir})
-		return duck.NewDatabase(e.owned), err
+		return duck.NewDatabase(e.owned, e.threads), err
 	})
 	go func() { _, _ = e.database() }() // a run gets the error
 	return e, nil

@@ -125,7 +125,7 @@ func (p *Program) SQL(dialect *sqlgen.Dialect, options ...RunOption) (string, er
 	fmt.Fprintf(&b, sqlPreface, p.program.Name, dialect.Name)
 	generator := sqlgen.NewGenerator(dialect)
 	write := func(title string, script sqlgen.Script) {
-		for _, statement := range script.Setup {
+		for _, statement := range slices.Concat(script.Setup...) {
 			fmt.Fprintf(&b, "\n%s;\n", statement)
 		}
 		fmt.Fprintf(&b, "\n-- %s\n%s;\n", title, script.Select)

@@ -8,10 +8,18 @@ import (
 )
 
 // A Generator writes the SQL of one run. It remembers the temporary tables that
-// its scripts create, so every script must be run, in order and on one connection.
+// its scripts create, so every script must be run, in order.
 type Generator struct {
+	// Shared, if set, starts the names of tables that several connections can
+	// see. Scripts over small inputs make those, and then have waves of several statements.
+	Shared string
+
 	dialect *Dialect
 	names   names
+	// large is set from the first script on that reads manyRows. Tables are temporary from then on.
+	large bool
+	// made lists the shared tables.
+	made    []string
 	tables  map[program.Rel]*table
 	goFuncs map[string]*fn.GoFunc
 }
@@ -24,8 +32,8 @@ type table struct {
 
 // A Script is the SQL of a query.
 type Script struct {
-	// Setup makes the temporary tables that Select reads.
-	Setup  []string
+	// Setup makes the tables that Select reads, in waves. The statements of a wave may run at once.
+	Setup  [][]string
 	Select string
 }
 
@@ -39,6 +47,15 @@ func NewGenerator(d *Dialect) *Generator {
 
 // GoFuncs returns the Go functions that the scripts so far call, by name.
 func (g *Generator) GoFuncs() map[string]*fn.GoFunc { return g.goFuncs }
+
+// Cleanup returns the statements that drop the shared tables. Temporary ones go with their connection.
+func (g *Generator) Cleanup() []string {
+	drops := make([]string, len(g.made))
+	for i, name := range g.made {
+		drops[i] = "DROP TABLE IF EXISTS " + name
+	}
+	return drops
+}
 
 // Script writes q. Its Setup also stores all that the kept queries need, so
 // that the scripts for those will have little left to compute.

@@ -16,8 +16,9 @@ const (
 	maxWeight = 8000 // nodes and expressions in all
 )
 
-// worthDropping is the size from which a table is dropped as soon as it is done with.
-const worthDropping = 100_000
+// manyRows is the size from which a statement keeps all threads busy, and a table
+// is worth dropping as soon as it is done with. Below it, time goes to planning, on one thread.
+const manyRows = 100_000
 
 // stages cuts a plan into statements. A relation is stored in a table if
 // several others read it, or if a statement would be too large without that.
@@ -70,6 +71,7 @@ func (st *stages) visit(rel program.Rel) {
 		return
 	}
 	if scan, ok := rel.(*program.Scan); ok {
+		st.large = st.large || scan.Size().Most >= manyRows
 		// A field's own name goes to its value in the input, not to a later one.
 		for _, column := range slices.SortedFunc(maps.Keys(scan.Stored), func(a, b *program.Column) int { return strings.Compare(a.Name, b.Name) }) {
 			st.names.column(column)
@@ -157,6 +159,10 @@ func (st *stages) tableFor(rel program.Rel, need *columnSet) string {
 	}
 	if n.pending == nil {
 		n.pending = &table{st.names.unique("_stage"), needs()}
+		if st.sideBySide() {
+			n.pending.name = st.Shared + n.pending.name
+			st.made = append(st.made, n.pending.name)
+		}
 		if old != nil {
 			n.pending.columns.use(old.columns.exprs()...)
 		}
@@ -167,77 +173,5 @@ func (st *stages) tableFor(rel program.Rel, need *columnSet) string {
 	return n.pending.name
 }
 
-// store returns the statements that make every pending table. If tidy is set,
-// they also drop the large tables, but for those of the relations in keep.
-func (st *stages) store(keep []program.Rel, tidy bool) []string {
-	needed := map[program.Rel]bool{}
-	for _, rel := range keep {
-		needed[rel] = true
-	}
-	// Readers come first here, so a table's columns are all known when its turn comes.
-	var backwards []string
-	var dropped []program.Rel
-	for _, rel := range slices.Backward(st.order) {
-		t := st.nodes[rel].pending
-		if t == nil {
-			continue
-		}
-		sql, reads := st.fill(rel, t)
-		for _, read := range reads {
-			if tidy && !needed[read] && read.Size().Most >= worthDropping {
-				needed[read], dropped = true, append(dropped, read)
-				sql = append(sql, "DROP TABLE "+st.newest(read).name)
-			}
-		}
-		slices.Reverse(sql)
-		backwards = append(backwards, sql...)
-		st.tables[rel] = t
-	}
-	for _, rel := range dropped {
-		delete(st.tables, rel)
-	}
-	slices.Reverse(backwards)
-	return backwards
-}
-
-func (st *stages) newest(rel program.Rel) *table {
-	if t := st.nodes[rel].pending; t != nil {
-		return t
-	}
-	return st.tables[rel]
-}
-
-// fill returns the statements that make a table of rel, and the stored relations that they read.
-func (st *stages) fill(rel program.Rel, t *table) (sql []string, reads []program.Rel) {
-	create, columns := "CREATE TEMP TABLE "+t.name, t.columns.list()
-	union, ok := rel.(*program.Union)
-	if !ok || len(columns) == 0 {
-		s := &statement{stages: st}
-		from := s.compute(rel, needs(t.columns.exprs()...))
-		items := make([]string, len(columns))
-		for i, column := range columns {
-			items[i] = st.names.column(column)
-		}
-		return []string{create + " AS\n" + s.finish(selectList(items)+"\nFROM "+from)}, s.reads
-	}
-
-	for first, end := 0, 0; first < len(union.Inputs); first = end {
-		for weight := 0; end < len(union.Inputs) && weight < maxWeight/2; end++ {
-			if n := st.nodes[union.Inputs[end]]; !n.stored {
-				weight += n.weight
-			}
-			weight += 50 // each branch is a pipeline to set up
-		}
-		s := &statement{stages: st}
-		sql = append(sql, s.finish(s.branches(union, columns, first, end)))
-		reads = append(reads, s.reads...)
-	}
-	if len(sql) == 1 {
-		return []string{create + " AS\n" + sql[0]}, reads
-	}
-	for i := range sql {
-		sql[i] = "INSERT INTO " + t.name + "\n" + sql[i]
-	}
-	types := join(columns, ", ", func(c *program.Column) string { return st.names.column(c) + " " + st.dialect.Type(c.Type()) })
-	return append([]string{create + " (" + types + ")"}, sql...), reads
-}
+// sideBySide reports whether statements that do not depend on one another are to run at once.
+func (st *stages) sideBySide() bool { return st.Shared != "" && !st.large }

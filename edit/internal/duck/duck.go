@@ -2,6 +2,7 @@
 package duck
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -12,11 +13,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
 	"github.com/shopspring/decimal"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/editgo/edit-go/edit/internal/store"
 	"github.com/editgo/edit-go/format"
@@ -56,6 +59,9 @@ func Open(config Config) (*sql.DB, error) {
 // A Database is a DuckDB in which runs can start sessions.
 type Database struct {
 	db *sql.DB
+	// lanes is how many statements of a run may be under way at once, and runs counts the sessions.
+	lanes int
+	runs  atomic.Int64
 	// Our functions are added when they are first needed, and cannot be dropped.
 	hasScan, hasDispatchers bool
 }
@@ -63,8 +69,9 @@ type Database struct {
 // registering is held while functions are added, since several engines may share a database.
 var registering sync.Mutex
 
-// NewDatabase wraps db, and does not take it over.
-func NewDatabase(db *sql.DB) *Database { return &Database{db: db} }
+// NewDatabase wraps db, and does not take it over. With more than one lane, runs
+// make ordinary tables and use several connections, so db must be our own.
+func NewDatabase(db *sql.DB, lanes int) *Database { return &Database{db: db, lanes: lanes} }
 
 func register(done *bool, add func() error) error {
 	registering.Lock()
@@ -119,10 +126,31 @@ func (s *Session) Attach(_ context.Context, table *store.Table) (string, error) 
 	return from, nil
 }
 
-// Exec runs a statement.
-func (s *Session) Exec(ctx context.Context, statement string) error {
-	_, err := s.conn.ExecContext(s.calls.in(ctx), statement)
-	return s.explain(ctx, err)
+// Shared implements execute.Session.
+func (s *Session) Shared() string {
+	if s.database.lanes < 2 {
+		return ""
+	}
+	return fmt.Sprint("_run", s.database.runs.Add(1))
+}
+
+// Exec implements execute.Session.
+func (s *Session) Exec(ctx context.Context, statements ...string) error {
+	if len(statements) == 1 {
+		_, err := s.conn.ExecContext(s.calls.in(ctx), statements[0])
+		return s.explain(ctx, err)
+	}
+	var lanes errgroup.Group
+	lanes.SetLimit(s.database.lanes)
+	errs := make([]error, len(statements))
+	for i, statement := range statements {
+		lanes.Go(func() error {
+			_, errs[i] = s.database.db.ExecContext(s.calls.in(ctx), statement)
+			return nil
+		})
+	}
+	_ = lanes.Wait()
+	return s.explain(ctx, cmp.Or(errs...)) // the same one each time
 }
 
 // Query starts a query. Each call of next returns a row, and nil after the last.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"strings"
 	"sync"
 
 	"github.com/editgo/edit-go/format"
@@ -18,7 +19,10 @@ type Session interface {
 	Dialect() *sqlgen.Dialect
 	// Provide lets the statements from here on call Go functions, or says why they cannot.
 	Provide(functions map[string]*fn.GoFunc) error
-	Exec(ctx context.Context, statement string) error
+	// Shared returns a start for the names of tables that Exec can use side by side, or "".
+	Shared() string
+	// Exec runs statements, at once if there are several. It is given several only if Shared is set.
+	Exec(ctx context.Context, statements ...string) error
 	// Query starts a query. Each call of next returns a row, and nil after the
 	// last. Other calls on the session may come before stop.
 	Query(ctx context.Context, query string) (next func() ([]format.Value, error), stop func(), err error)
@@ -44,7 +48,9 @@ var ErrClosed = errors.New("the result is closed")
 
 // New takes over a session.
 func New(session Session) *Executor {
-	return &Executor{session: session, generator: sqlgen.NewGenerator(session.Dialect()), reading: map[*func()]bool{}}
+	generator := sqlgen.NewGenerator(session.Dialect())
+	generator.Shared = session.Shared()
+	return &Executor{session: session, generator: generator, reading: map[*func()]bool{}}
 }
 
 // Close ends the session.
@@ -55,6 +61,9 @@ func (e *Executor) Close() {
 		(*stop)()
 	}
 	e.broken = ErrClosed
+	if drops := e.generator.Cleanup(); len(drops) > 0 {
+		_ = e.session.Exec(context.Background(), strings.Join(drops, ";")) // at worst they go with the engine
+	}
 	e.session.Close()
 }
 
@@ -70,11 +79,11 @@ func (e *Executor) prepare(ctx context.Context, q program.Query, kept []program.
 	if e.broken = e.session.Provide(e.generator.GoFuncs()); e.broken != nil {
 		return e.broken
 	}
-	for i, statement := range script.Setup {
+	for i, wave := range script.Setup {
 		if progress != nil {
 			progress(i, len(script.Setup))
 		}
-		if e.broken = e.session.Exec(ctx, statement); e.broken != nil {
+		if e.broken = e.session.Exec(ctx, wave...); e.broken != nil {
 			return e.broken
 		}
 	}
