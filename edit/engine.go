@@ -92,3 +92,11 @@ func (e *Engine) Close() error {
 	}
 	return errors.Join(err, os.RemoveAll(e.tempDir))
 }
+
+// Abandon is for a process that is about to exit. It reports whether the engine
+// has nothing left on disk. If so it and its results need not be closed, which
+// saves freeing their memory, and they must not be used again.
+func (e *Engine) Abandon() bool {
+	_, _ = e.database() // the process must not exit while DuckDB starts
+	return os.Remove(e.tempDir) == nil
+}

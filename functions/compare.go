@@ -2,6 +2,7 @@ package functions
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -24,6 +25,7 @@ const (
 var (
 	opNotDistinct = &Op{SQL: "{0} IS NOT DISTINCT FROM {1}", Precedence: Comparison}
 	opDistinct    = &Op{SQL: "{0} IS DISTINCT FROM {1}", Precedence: Comparison}
+	opInPacked    = &Op{SQL: "{0} IN (SELECT unnest(string_split({1}, '|')))", Precedence: Comparison}
 	opIn          = &Op{SQL: "{0} IN ({1...})", Precedence: Comparison}
 )
 
@@ -95,6 +97,8 @@ func In(x Expr, list ...Expr) Expr {
 	var found Expr
 	if CommonType(all...).IsApproximate() {
 		found = Or(each(list, func(item Expr) Expr { return Eq(x, item) })...)
+	} else if packed, ok := pack(list); ok {
+		found = opInPacked.Of(BooleanType, x, packed)
 	} else {
 		found = opIn.Of(BooleanType, Comparable(all...)...)
 	}
@@ -102,6 +106,21 @@ func In(x Expr, list ...Expr) Expr {
 		return Strict(IsTrue(found), x)
 	}
 	return found
+}
+
+// pack joins a long list of string constants into one, which an engine parses many times faster.
+func pack(list []Expr) (packed Expr, ok bool) {
+	const long = 64
+	if len(list) < long {
+		return nil, false
+	}
+	texts := make([]string, len(list))
+	for i, item := range list {
+		if texts[i], ok = ValueOf[string](item); !ok || item.Type().Kind != format.String || strings.Contains(texts[i], "|") {
+			return nil, false
+		}
+	}
+	return Str(strings.Join(texts, "|")), true
 }
 
 func exactConstants(a, b Expr) (x, y decimal.Decimal, ok bool) {

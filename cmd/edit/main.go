@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,15 @@ type exitError int
 
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-func main() { os.Exit(execute()) }
+// ballast is never touched, so it takes no memory. It puts off the first
+// collections, which would take a twentieth of a small run.
+var ballast = make([]byte, 16<<20)
+
+func main() {
+	status := execute()
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
 func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

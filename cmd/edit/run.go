@@ -75,18 +75,26 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	if err != nil {
 		return err
 	}
-	defer engine.Close()
+	var res *edit.Result
+	defer func() {
+		if res != nil {
+			if engine.Abandon() {
+				return
+			}
+			_ = res.Close()
+		}
+		_ = engine.Close()
+	}()
 	prog, err := f.program.compile(files)
 	if err != nil {
 		return err
 	}
 
 	bar := newProgressBar()
-	res, err := engine.Run(cmd.Context(), prog, inputs, append(options, edit.Split(f.split), edit.OnProgress(bar.show))...)
+	res, err = engine.Run(cmd.Context(), prog, inputs, append(options, edit.Split(f.split), edit.OnProgress(bar.show))...)
 	if bar.clear(); err != nil {
 		return err
 	}
-	defer res.Close()
 	if f.out != "" {
 		if err := res.WriteDir(cmd.Context(), f.out, f.files.writeOptions()...); err != nil {
 			return err
