@@ -158,7 +158,7 @@ func (t *hostTable) inPlace(ctx context.Context, columns []load.Column) (*progra
 		} else {
 			field.Longest = int(size.Low)
 		}
-		if padded[i] {
+		if padded[i] && !c.Verbatim {
 			cells[i], field.Complete = fmt.Sprintf(trimmed, cells[i]), false
 		}
 		table.Fields = append(table.Fields, field)
