@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/records"
 	"github.com/editgo/edit-go/importers/remote"
 )
@@ -18,7 +19,7 @@ type Input struct {
 	// One of these is set.
 	path   string
 	stream io.Reader
-	values func() (*records.Reader, error)
+	values func() (importers.Reader, error)
 	table  []string
 }
 
@@ -35,12 +36,17 @@ func Reader(r io.Reader) Input { return Input{stream: r} }
 // leaves it out. Nil pointers, invalid sql.Null values, NaN and empty strings
 // are null. A float counts as the decimal that it prints as.
 func Structs[T any](slice []T) Input {
-	return Input{values: func() (*records.Reader, error) { return records.FromStructs(slice) }}
+	return Input{values: func() (importers.Reader, error) { return records.FromStructs(slice) }}
 }
 
 // Rows is the rows of a query, from any driver. The run reads them to their end, and does not close them.
 func Rows(rows *sql.Rows) Input {
-	return Input{values: func() (*records.Reader, error) { return records.FromRows(rows) }}
+	return Input{values: func() (importers.Reader, error) { return records.FromRows(rows) }}
+}
+
+// Import is the cells of an importer, such as that of importers/arrow. The run reads them to their end.
+func Import(reader importers.Reader) Input {
+	return Input{values: func() (importers.Reader, error) { return reader, nil }}
 }
 
 // Table is a table or view in the engine's Database, which a run only reads.

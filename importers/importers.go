@@ -51,13 +51,18 @@ type Cells struct {
 	Ends []int32
 	// Quoting is set if Text still has the quotes around its cells.
 	Quoting bool
+	// Columns, if set, has the batch in place of the above: Records rows of
+	// every column in the header. Only a Typed source may set it, and only after
+	// it has given SampleRows as text.
+	Columns []Column
+	Records int
 }
 
 // A Span is where a cell is in the text of its batch.
 type Span struct{ Start, End uint32 }
 
 // Reset empties c and keeps its memory.
-func (c *Cells) Reset() { c.Text, c.Spans, c.Ends = c.Text[:0], c.Spans[:0], c.Ends[:0] }
+func (c *Cells) Reset() { *c = Cells{Text: c.Text[:0], Spans: c.Spans[:0], Ends: c.Ends[:0]} }
 
 // Add adds a cell to the row that is being built.
 func (c *Cells) Add(text string) {

@@ -78,8 +78,10 @@ func (c *converter) convert(cells *importers.Cells, records []int32, first int) 
 	for i, record := range records {
 		span := spans[record]
 		cell := text[span.Start:span.End]
-		if plainNumbers && c.setShort(first+i, cell) {
-			continue
+		if plainNumbers {
+			if coefficient, scale, ok := format.ParseShort(cell, c.reading); ok && c.setShort(first+i, coefficient, scale) {
+				continue
+			}
 		}
 		switch cell = trim(cell); {
 		case verbatim && (span.Start < span.End || cells.IsQuoted(span)) && (c.missing == nil || !c.isMissing(cell)):
@@ -121,12 +123,8 @@ func (c *converter) isMissing(cell []byte) bool {
 // share one scale, and a padded column does not use up the digits of exact arithmetic.
 const keptZeros = 4
 
-// setShort converts the usual number, which is short and fits its field, and reports whether the cell is one.
-func (c *converter) setShort(row int, cell []byte) bool {
-	coefficient, scale, ok := format.ParseShort(cell, c.reading)
-	if !ok {
-		return false
-	}
+// setShort converts the usual number, which is short and fits its field, and reports whether this is one.
+func (c *converter) setShort(row int, coefficient int64, scale int) bool {
 	for scale > min(c.decimals, keptZeros) && coefficient%10 == 0 {
 		coefficient, scale = coefficient/10, scale-1
 	}
@@ -141,7 +139,7 @@ func (c *converter) setShort(row int, cell []byte) bool {
 }
 
 func (c *converter) setNumber(row int, cell []byte) {
-	if c.setShort(row, cell) {
+	if coefficient, scale, ok := format.ParseShort(cell, c.reading); ok && c.setShort(row, coefficient, scale) {
 		return
 	}
 	if c.reading == 0 && bytes.ContainsAny(cell, ".,") {

@@ -15,9 +15,6 @@ import (
 // is read the way that most of its cells need, which the first records usually
 // show. Where they do not, cells wait as text until the whole file has had its say.
 
-// sampleRows is how many records are looked at before any is converted.
-const sampleRows = 1000
-
 // A dilemma is two ways to read the cells of a column.
 type dilemma struct {
 	readings [2]byte
@@ -152,7 +149,7 @@ func (l *loader) sampleReadings() error {
 
 func (l *loader) sample(d *dilemma, column Column) (v votes) {
 	for _, b := range l.head {
-		for row := b.first; row < min(len(b.cells.Ends), sampleRows); row++ {
+		for row := b.first; row < min(len(b.cells.Ends), importers.SampleRows); row++ {
 			if cells := b.cells.Row(row); column.Cell >= 0 && column.Cell < len(cells) {
 				v.cast(d, trim(b.cells.Cell(cells[column.Cell])), l.traits)
 			}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
@@ -28,6 +29,7 @@ type worker struct {
 	emptyRows  int
 	// records has the position in the spans of each record's first cell.
 	records []int32
+	scratch columnScratch
 }
 
 func (l *loader) newWorker() *worker {
@@ -55,7 +57,12 @@ func (w *worker) run(ctx context.Context) {
 				return
 			}
 		}
-		w.put(position, w.convert(b), w.space.Err())
+		if b.cells.Columns != nil {
+			block, err := w.convertColumns(b.cells)
+			w.put(position, block, cmp.Or(err, w.space.Err()))
+		} else {
+			w.put(position, w.convert(b), w.space.Err())
+		}
 		spare = b.cells
 	}
 }
