@@ -1,0 +1,96 @@
+package arrow
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math/big"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/shopspring/decimal"
+
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers"
+)
+
+// A textFunc appends the text of a row's value.
+type textFunc = func(text []byte, row int) []byte
+
+func columnsOf(batch arrow.RecordBatch) ([]importers.Column, error) {
+	columns := make([]importers.Column, batch.NumCols())
+	for i, values := range batch.Columns() {
+		text, err := textOf(values)
+		if err != nil {
+			return nil, fmt.Errorf("column %s: %w", batch.ColumnName(i), err)
+		}
+		columns[i] = importers.Column{Text: text, Numbers: numbersOf(values)}
+	}
+	return columns, nil
+}
+
+// textOf writes values as a file would have them, and null as nothing.
+func textOf(values arrow.Array) (textFunc, error) {
+	write, err := valueText(values)
+	if values.NullN() == 0 {
+		return write, err
+	}
+	return func(text []byte, row int) []byte {
+		if values.IsNull(row) {
+			return text
+		}
+		return write(text, row)
+	}, err
+}
+
+func valueText(values arrow.Array) (textFunc, error) {
+	switch a := values.(type) {
+	case *array.Null:
+		return func(text []byte, _ int) []byte { return text }, nil
+	case *array.Dictionary:
+		entry, err := textOf(a.Dictionary())
+		return func(text []byte, row int) []byte { return entry(text, a.GetValueIndex(row)) }, err
+	case *array.Int64:
+		return func(text []byte, row int) []byte { return strconv.AppendInt(text, a.Value(row), 10) }, nil
+	case *array.Float64:
+		return spelled(a.Value), nil
+	case *array.Float32:
+		return spelled(a.Value), nil
+	case *array.Float16:
+		return spelled(func(row int) float32 { return a.Value(row).Float32() }), nil
+	case *array.Decimal32:
+		return decimals(a, func(row int) *big.Int { return big.NewInt(int64(a.Value(row))) }), nil
+	case *array.Decimal64:
+		return decimals(a, func(row int) *big.Int { return big.NewInt(int64(a.Value(row))) }), nil
+	case *array.Decimal128:
+		return decimals(a, func(row int) *big.Int { return a.Value(row).BigInt() }), nil
+	case *array.Decimal256:
+		return decimals(a, func(row int) *big.Int { return a.Value(row).BigInt() }), nil
+	case *array.Date32:
+		return func(text []byte, row int) []byte { return a.Value(row).ToTime().AppendFormat(text, time.DateOnly) }, nil
+	case *array.Timestamp:
+		inZone, err := a.DataType().(*arrow.TimestampType).GetToTimeFunc()
+		return spelled(func(row int) time.Time { return inZone(a.Value(row)) }), err
+	case interface{ Value(int) string }:
+		return func(text []byte, row int) []byte { return append(text, a.Value(row)...) }, nil
+	case interface{ Value(int) []byte }:
+		return func(text []byte, row int) []byte {
+			if utf8.Valid(a.Value(row)) {
+				return append(text, a.Value(row)...)
+			}
+			return hex.AppendEncode(text, a.Value(row))
+		}, nil
+	}
+	return func(text []byte, row int) []byte { return append(text, values.ValueStr(row)...) }, nil
+}
+
+func spelled[T any](value func(row int) T) textFunc {
+	return func(text []byte, row int) []byte { return append(text, format.Text(value(row))...) }
+}
+
+func decimals(values arrow.Array, coefficient func(row int) *big.Int) textFunc {
+	scale := values.DataType().(arrow.DecimalType).GetScale()
+	return spelled(func(row int) decimal.Decimal { return decimal.NewFromBigInt(coefficient(row), -scale) })
+}
