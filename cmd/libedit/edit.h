@@ -59,7 +59,7 @@ edit_error *edit_open(int64_t memory, int threads, edit_handle *engine);
  * Runs a program. It reads each table in place, from any thread, and releases it
  * before it returns, even with an error. token is 0 or from edit_new_token.
  * options is NULL, or a JSON object with any of these:
- *   {"params": {"YEAR": 2024}, "parameter_set": "usual", "max_findings": 100,
+ *   {"params": {"YEAR": 2024}, "parameter_set": "usual", "max_findings": 100, "all": true,
  *    "layouts": {"data": {"encoding": ["windows-1252"]}}}
  */
 edit_error *edit_run(edit_handle engine, edit_handle program, const edit_input *inputs, size_t count,

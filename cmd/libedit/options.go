@@ -16,6 +16,7 @@ func runOptions(text string) ([]edit.RunOption, error) {
 		ParameterSet string `json:"parameter_set"`
 		MaxFindings  int    `json:"max_findings"`
 		Layouts      map[string]map[string][]string
+		All          bool
 	}
 	decoder := json.NewDecoder(strings.NewReader(cmp.Or(text, "{}")))
 	decoder.UseNumber()
@@ -24,6 +25,9 @@ func runOptions(text string) ([]edit.RunOption, error) {
 		return nil, fmt.Errorf("the options cannot be read: %w", err)
 	}
 	options := []edit.RunOption{edit.ParameterSet(given.ParameterSet), edit.MaxFindings(given.MaxFindings)}
+	if given.All {
+		options = append(options, edit.All())
+	}
 	for name, value := range given.Params {
 		switch value.(type) {
 		case []any, map[string]any:

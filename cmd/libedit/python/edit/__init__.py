@@ -8,6 +8,7 @@ res.status, res.rules, res.findings.to_pandas()
 from ._errors import CompileError, Diagnostic, Error
 from ._program import Engine, Program, compile
 from ._result import Dataset, FormatRule, Result, Rule
+from .vtl import run, semantic_analysis
 
 __all__ = [
     "CompileError",
@@ -20,4 +21,6 @@ __all__ = [
     "Result",
     "Rule",
     "compile",
+    "run",
+    "semantic_analysis",
 ]

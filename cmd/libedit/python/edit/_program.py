@@ -64,18 +64,22 @@ class Program:
         parameter_set: str | None = None,
         layouts: Mapping[str, Mapping[str, str | int | Sequence[str]]] | None = None,
         max_findings: int = 0,
+        temporaries: bool = False,
         engine: Engine | None = None,
     ) -> Result:
         """Runs the program on paths, URLs and tables, which it never changes. Ctrl-C cancels it.
 
         `layouts` overrides how files are read, as in {"data": {"encoding": "windows-1252"}}.
         `max_findings` keeps only so many findings of each rule; the counts stay exact.
+        `temporaries` also gives the results of a VTL script's temporary assignments.
         """
         if not isinstance(inputs, Mapping | None):
             raise TypeError('give each input its name, as in run({"data": table})')
         data = dict(inputs or {})
         overrides = {name: {k: _texts(v) for k, v in layout.items()} for name, layout in (layouts or {}).items()}
-        options = _options(params, parameter_set=parameter_set, layouts=overrides, max_findings=max_findings)
+        options = _options(
+            params, parameter_set=parameter_set, layouts=overrides, max_findings=max_findings, all=temporaries
+        )
         on = (engine or _default_engine())._handle
         capsules = streams_of(data)
 
