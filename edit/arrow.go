@@ -33,7 +33,7 @@ func arrowCell(f program.Field) fn.Expr {
 // AllFindings returns what Findings does as one dataset, with the fields of an error dataset.
 func (r *Result) AllFindings() *Dataset {
 	d := &Dataset{result: r, plan: r.plan.Findings(r.limit).Dataset}
-	d.Structure = Structure{"findings", structureOf(d.plan).Fields}
+	d.Name, d.Fields = "findings", structureOf(d.plan).Fields
 	for _, rule := range r.plan.Rules {
 		if d.Len += rule.Findings; r.limit > 0 {
 			d.Len -= max(rule.Findings-r.limit, 0)

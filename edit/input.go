@@ -44,8 +44,8 @@ func Rows(rows *sql.Rows) Input {
 	return Input{values: func() (importers.Reader, error) { return records.FromRows(rows) }}
 }
 
-// Import is the cells of an importer, such as that of importers/arrow. The run reads them to their end.
-func Import(reader importers.Reader) Input {
+// Cells is the cells of an importer, such as that of importers/arrow. The run reads them to their end.
+func Cells(reader importers.Reader) Input {
 	return Input{values: func() (importers.Reader, error) { return reader, nil }}
 }
 

@@ -109,7 +109,7 @@ func openInputs(given []C.edit_input) (inputs edit.Inputs, done func(), err erro
 			return nil, done, fmt.Errorf("input %s: %w", name, err)
 		}
 		reader := arrow.NewReader(s)
-		inputs[name], closers = edit.Import(reader), append(closers, reader.Close, s.dropBatch)
+		inputs[name], closers = edit.Cells(reader), append(closers, reader.Close, s.dropBatch)
 	}
 	return inputs, done, nil
 }

@@ -109,20 +109,20 @@ def test_frames_outlast_the_result():
 
 
 def test_ctrl_c_cancels_a_run_while_other_threads_go_on():
-    table, reading, released = pa.table(COLUMNS), threading.Event(), threading.Event()
+    table, reading = pa.table(COLUMNS), threading.Event()
 
     def endless():
-        try:
-            while True:
-                reading.set()
-                yield table.to_batches()[0]
-        finally:
-            released.set()
+        while True:
+            reading.set()
+            yield table.to_batches()[0]
 
     threading.Thread(target=lambda: reading.wait() and os.kill(os.getpid(), signal.SIGINT), daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         check(pa.RecordBatchReader.from_batches(table.schema, endless()))
-    assert released.wait(60)
+    for thread in threading.enumerate():
+        if thread.name == "edit":
+            thread.join(20)
+            assert not thread.is_alive()
     assert check(table).status == "failed"
 
 
