@@ -30,6 +30,9 @@ def streams_of(inputs: Mapping[str, Any]) -> dict[str, object]:
     for name, table in tables.items():
         if _is(table, "pandas", "DataFrame"):
             table = _from_pandas(table)
+        elif _is(table, "polars", "DataFrame") and "pyarrow" in sys.modules:
+            # Its own stream would first copy all its chunks into one.
+            table = table.to_arrow(compat_level=sys.modules["polars"].CompatLevel.newest())
         elif _is(table, "duckdb", "DuckDBPyRelation") and len(tables) > 1:
             # The next query on its connection would end the stream early.
             import pyarrow

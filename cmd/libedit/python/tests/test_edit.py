@@ -82,8 +82,11 @@ def test_pandas_with_mixed_types_and_a_named_index():
     assert check(frame).format_rules == [("data", "type", 1)]
 
 
-def test_a_polars_column_of_nulls():
-    assert check(pl.DataFrame({"ID": [1], "A": [None], "B": [0.2]})).rules[0].unknown == 1
+def test_a_polars_column_of_nulls(monkeypatch):
+    frame = pl.DataFrame({"ID": [1], "A": [None], "B": [0.2]})
+    assert check(frame).rules[0].unknown == 1
+    monkeypatch.delitem(sys.modules, "pyarrow")
+    assert check(frame).rules[0].unknown == 1
 
 
 def test_an_empty_table_passes():
