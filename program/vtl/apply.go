@@ -95,7 +95,7 @@ func (l *lowering) apply(e syntax.Expr, name string, op operator, operands []syn
 		return invoke(s.frame, func(i int) (fn.Expr, string) { return values[i].(fn.Expr), "" })
 	}
 
-	result, measures := l.pair(e, name, op, operands, values)
+	result, measures := l.pair(e, name, op, operands, l.withOneName(operands, values))
 	frame := &program.Frame{Rel: result.rel}
 	made := result.measures()
 	for m, c := range made {
@@ -163,6 +163,7 @@ func (l *lowering) pair(e syntax.Expr, name string, op operator, operands []synt
 			l.failShape(e, "%s needs datasets with the same measures, not %s and %s", name, result.measures(), measures[i])
 		case name == "nvl":
 			l.sameIdentifiers(e, name, result, d)
+			l.sameComponents(e, name, result, d)
 		case !left.covers(right) && !right.covers(left):
 			l.fail(e, "%s needs one dataset to have all the identifiers of the other, but they have %s and %s", name, left, right)
 		}
@@ -178,6 +179,18 @@ func (l *lowering) pair(e syntax.Expr, name string, op operator, operands []synt
 func (l *lowering) sameIdentifiers(at syntax.Expr, operator string, a, b *dataset) {
 	if !a.identifiers().matches(b.identifiers()) {
 		l.fail(at, "%s needs datasets with the same identifiers, not %s and %s", operator, a.identifiers(), b.identifiers())
+	}
+}
+
+// sameComponents holds two datasets to the same names in the same roles, whatever their types.
+func (l *lowering) sameComponents(at syntax.Expr, operator string, a, b *dataset) {
+	if !a.components.matches(b.components) {
+		l.failShape(at, "%s needs datasets with the same components, not %s and %s", operator, a.components, b.components)
+	}
+	for _, c := range a.components {
+		if other := b.components.named(c.name); c.role != other.role {
+			l.fail(at, "%s is %s in one operand and %s in another", c.name, roleNouns[c.role], roleNouns[other.role])
+		}
 	}
 }
 

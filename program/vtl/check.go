@@ -124,7 +124,7 @@ func (l *lowering) rulesetCall(e *syntax.RulesetCall, s *scope) *dataset {
 		if !r.OnDomains {
 			d = l.expecting(d, &scope{}, v.Name)
 		}
-		variables[i] = d.components[l.associate(d, r, v.Name, given, s)]
+		variables[i] = d.components[l.associate(e, d, r, v.Name, given, s)]
 	}
 	if r.Subject == nil {
 		return l.checkDataPoints(e, d, r, variables)
@@ -137,9 +137,12 @@ func (l *lowering) rulesetCall(e *syntax.RulesetCall, s *scope) *dataset {
 }
 
 // associate returns the position of the component that stands for a variable or value domain of a ruleset.
-func (l *lowering) associate(d *dataset, r *syntax.Ruleset, declared, given *syntax.Name, s *scope, roles ...format.Role) int {
+func (l *lowering) associate(e *syntax.RulesetCall, d *dataset, r *syntax.Ruleset, declared, given *syntax.Name, s *scope, roles ...format.Role) int {
 	if given == nil {
-		return l.find(d, declared, &scope{}, roles...)
+		// A mistake is that of the call, since the ruleset may suit other datasets.
+		wanted := *declared
+		wanted.At = e.Dataset.Span()
+		return l.find(d, &wanted, &scope{}, roles...)
 	}
 	i := l.find(d, given, s, roles...)
 	c := d.components[i]

@@ -53,6 +53,9 @@ func (l *lowering) assigned(d *dataset, item syntax.Item, earlier components, s 
 		if c.name, c.role = d.components[i].name, d.components[i].role; c.role == format.Identifier {
 			l.fail(item.Name, "%s is an identifier, so it cannot be assigned", name)
 		}
+		if d.components[i].aliases != nil {
+			c.role = format.Measure // only outside a join does a component keep its role
+		}
 	}
 	if slices.ContainsFunc(earlier, func(other component) bool { return name.Is(other.name) }) {
 		l.fail(item.Name, "%s is assigned twice", name)
@@ -118,7 +121,8 @@ func (l *lowering) subspace(d *dataset, c *syntax.Clause, s *scope) *dataset {
 	for i, item := range c.Items {
 		id := d.components[positions[i]]
 		x := l.coerce(item.Value, l.scalar(item.Value, &scope{bound: s.bound}), id.kind(), "sub")
-		tests[i] = fn.Eq(id.value, x)
+		allowed := fn.And(fn.IsNotNull(x), l.inDomain(x, id.domain))
+		tests[i] = fn.Eq(id.value, l.guard(item.Value, x, fn.Not(allowed), id.name+" cannot have the value ", fn.Coalesce(fn.Text(x), fn.Str("null"))))
 	}
 	return d.where(fn.And(tests...)).having(d.components.without(positions...))
 }
@@ -134,10 +138,10 @@ func (l *lowering) pivot(d *dataset, c *syntax.Clause, s *scope) *dataset {
 	result := g.dataset(l.reduceViral(c, d.viral(), g.reducer()))
 
 	values := program.NewAggregate(d.rel, program.Define(id.name, id.value))
-	rows, ok := l.Fetch(values, values.Keys[0].Column)
-	if !ok {
+	rows, _ := l.Fetch(values, values.Keys[0].Column)
+	if len(rows) == 0 {
 		l.current.pivoted = new(source.value.Type().Plain())
-		return result
+		return result.where(fn.False)
 	}
 	if len(rows) > maxPivoted {
 		l.fail(c, "%s has %d values, and a pivot can make at most %d measures", id.name, len(rows), maxPivoted)
@@ -147,9 +151,6 @@ func (l *lowering) pivot(d *dataset, c *syntax.Clause, s *scope) *dataset {
 		cell := fn.If(fn.Eq(id.value, fn.Constant(id.kind(), row[0])), source.value, fn.Null)
 		name := format.Text(row[0])
 		result.components = append(result.components, measure(name, g.Reduce(name, fn.AnyOf(cell))))
-	}
-	if len(g.keys) == 0 && len(rows) == 0 {
-		result = result.where(fn.False)
 	}
 	return l.distinct(c, result)
 }

@@ -40,8 +40,11 @@ func (l *lowering) conditional(e *syntax.Conditional, s *scope) value {
 		}
 		tests[i] = l.convert(e.Conditions[i], condition.(fn.Expr), boolean, "a condition")
 	}
-	if rows != nil || slices.ContainsFunc(results, isDataset) {
-		return l.chooseDataPoints(e, rows, tests, results)
+	if rows != nil {
+		return l.chooseDataPoints(e, rows, tests, l.withOneName(e.Results, results))
+	}
+	if i := slices.IndexFunc(results, isDataset); i >= 0 {
+		l.fail(e.Results[i], "this is a dataset, so the condition must be a dataset too")
 	}
 	return l.chooseValue(e, tests, results)
 }
@@ -96,7 +99,6 @@ func asKind(x fn.Expr, kind format.Kind) fn.Expr {
 }
 
 // chooseDataPoints lowers a conditional on datasets: each result gives the data points for which it is chosen.
-// rows is nil if the tests are scalars, which then choose a whole dataset.
 func (l *lowering) chooseDataPoints(e *syntax.Conditional, rows *dataset, tests []fn.Expr, results []value) *dataset {
 	first := slices.IndexFunc(results, isDataset)
 	if first < 0 {
@@ -105,32 +107,19 @@ func (l *lowering) chooseDataPoints(e *syntax.Conditional, rows *dataset, tests 
 	model := results[first].(*dataset)
 	numbers := ordinals(len(results))
 	choice := firstTrue(tests, numbers)
-	if rows != nil {
-		l.sameIdentifiers(e, conditionalName, rows, model)
-		rows = rows.having(rows.identifiers(), components{measure("choice", choice)})
-	}
+	l.sameIdentifiers(e, conditionalName, rows, model)
+	rows = rows.having(rows.identifiers(), components{measure("choice", choice)})
 
 	parts := make([]*dataset, len(results))
 	for i, result := range results {
 		d, ok := result.(*dataset)
-		switch {
-		case !ok && rows == nil:
-			l.fail(e.Results[i], "the condition is a scalar, so the results must be all scalars or all datasets")
-		case !ok:
+		if !ok {
 			parts[i] = filled(rows.where(fn.Eq(choice, numbers[i])), model, result.(fn.Expr))
 			continue
 		}
-		l.sameIdentifiers(e.Results[i], conditionalName, model, d)
-		if !model.measures().matches(d.measures()) {
-			l.failShape(e.Results[i], "the results need the same measures, not %s and %s", model.measures(), d.measures())
-		}
-		chosen := choice
-		if rows != nil {
-			var aligned *dataset
-			d, aligned = l.align(e, program.Inner, d, rows)
-			chosen = aligned.measures()[0].value
-		}
-		parts[i] = d.on(program.NewFilter(d.rel, fn.Eq(chosen, numbers[i])))
+		l.sameComponents(e.Results[i], conditionalName, model, d)
+		d, chosen := l.align(e, program.Inner, d, rows)
+		parts[i] = d.where(fn.Eq(chosen.measures()[0].value, numbers[i]))
 	}
 	return l.merge(e, parts)
 }

@@ -181,21 +181,6 @@ func (l *lowering) componentValue(e *syntax.Name, i int, s *scope) fn.Expr {
 	return s.groups.keys[key].value
 }
 
-// membership lowers d#c. With no identifiers, it is a scalar.
-func (l *lowering) membership(e *syntax.Membership, s *scope) value {
-	d := l.expecting(l.dataset(e.Dataset, s, "#"), s, e.Component)
-	c := d.components[l.find(d, e.Component, s)]
-	if len(d.identifiers()) == 0 {
-		return &program.Subquery{Rel: d.rel, Value: c.value}
-	}
-	if c.role != format.Measure {
-		domain := c.domain
-		c = defaultMeasure(c.value)
-		c.domain = domain
-	}
-	return l.distinct(e, d.having(d.identifiers(), components{c}, d.viral()))
-}
-
 func (l *lowering) call(e *syntax.Call, s *scope) value {
 	switch e.Operator {
 	case "union", "intersect", "setdiff", "symdiff":

@@ -35,7 +35,7 @@ func (l *lowering) newHierarchy(e *syntax.RulesetCall, d *dataset, r *syntax.Rul
 	if r.OnDomains && e.Rule == nil {
 		l.fail(e, "%s is defined on a value domain, so %s needs rule and the identifier to apply it to", r.Name, e.Operator)
 	}
-	at := l.associate(d, r, r.Subject, e.Rule, s, format.Identifier)
+	at := l.associate(e, d, r, r.Subject, e.Rule, s, format.Identifier)
 	m := l.onlyMeasure(e.Dataset, d, e.Operator)
 	m.value = l.convert(e.Dataset, m.value, number, e.Operator+" on "+m.name)
 	others := d.components.without(at).with(format.Identifier)

@@ -211,21 +211,35 @@ func (j *joining) defaultIdentifiers(d *dataset) *dataset {
 	return d
 }
 
-// applyToMeasures computes the expression of apply for each measure that all the operands have.
+// applyToMeasures computes the expression of apply for each measure that
+// the operands named in it all have, and whose type suits it.
 func (j *joining) applyToMeasures(d *dataset, c *syntax.Clause) *dataset {
+	operands := slices.DeleteFunc(slices.Clone(j.operands), func(operand *dataset) bool {
+		return !slices.ContainsFunc(c.Operands, func(name *syntax.Name) bool { return name.Is(operand.name) })
+	})
+	if len(operands) == 0 {
+		operands = j.operands
+	}
 	var made components
 	var replaced []int
+	var unsuited *scope
 	frame := &program.Frame{Rel: d.rel}
-	for _, m := range j.operands[0].measures() {
-		if slices.ContainsFunc(j.operands, func(other *dataset) bool { return !other.measures().has(m.name) }) {
+	for _, m := range operands[0].measures() {
+		if slices.ContainsFunc(operands, func(other *dataset) bool { return !other.measures().has(m.name) }) {
 			continue
 		}
-		s := &scope{data: d, closed: true, frame: frame, bound: j.scope.bound.clone()}
-		for _, i := range d.matching(&syntax.Name{Text: m.name}) {
+		s, namesakes := &scope{data: d, closed: true, frame: frame, bound: j.scope.bound.clone()}, d.matching(&syntax.Name{Text: m.name})
+		for _, i := range namesakes {
 			s.bound.replace(d.components[i].aliases[0], d.components[i].value)
-			replaced = append(replaced, i)
 		}
-		made = append(made, measure(m.name, j.scalar(c.Value, s)))
+		if j.succeeds(func() { made = append(made, measure(m.name, j.scalar(c.Value, s))) }) {
+			replaced = append(replaced, namesakes...)
+		} else if unsuited == nil {
+			unsuited = s
+		}
+	}
+	if made == nil && unsuited != nil {
+		j.scalar(c.Value, unsuited) // for its mistake
 	}
 	if made == nil {
 		j.failShape(c, "apply needs a measure that all the operands have")

@@ -37,11 +37,13 @@ type outcome struct {
 	done  bool
 	// fused is how many statements before it have their expressions inside those of its value.
 	fused int
-	// pivoted is the type of the measures that a pivot will make, during analysis of a statement that depends on one.
+	// pivoted is the type of the measures of a pivot that the statement depends on, if no data names them.
 	pivoted *format.Type
 	// branches is how many conditionals are around the expression that is being lowered.
 	branches int
 	calling  []*syntax.Operator
+	// quiet is set while an expression is only being tried.
+	quiet bool
 }
 
 // abandoned is what a mistake panics with. It never leaves attempt.
@@ -94,15 +96,31 @@ func attempt(do func()) {
 	do()
 }
 
+// succeeds reports whether do meets no mistake, and keeps quiet about one that it meets.
+func (l *lowering) succeeds(do func()) (ok bool) {
+	before := *l.current
+	l.current.quiet = true
+	attempt(func() {
+		do()
+		ok = true
+	})
+	if l.current.quiet = before.quiet; !ok {
+		*l.current = before
+	}
+	return ok
+}
+
 // fail reports a mistake and abandons the statement.
 func (l *lowering) fail(at syntax.Expr, message string, args ...any) {
-	l.Errorf(at.Span(), message, args...)
+	if !l.current.quiet {
+		l.Errorf(at.Span(), message, args...)
+	}
 	panic(abandoned{})
 }
 
 // failShape is fail for a mistake about which measures there are. After a pivot, only a run can tell.
 func (l *lowering) failShape(at syntax.Expr, message string, args ...any) {
-	if l.current.pivoted != nil {
+	if l.current.pivoted != nil && !l.HasData() {
 		panic(abandoned{})
 	}
 	l.fail(at, message, args...)
@@ -117,7 +135,7 @@ func (l *lowering) statement(s *syntax.Statement) *outcome {
 	attempt(func() {
 		switch v := l.eval(s.Value, &scope{}).(type) {
 		case *dataset:
-			if len(v.components) == 0 && o.pivoted == nil {
+			if len(v.components) == 0 && (o.pivoted == nil || l.HasData()) {
 				l.fail(s.Value, "this leaves %s with no components", s.Name)
 			}
 			o.value = l.assign(s, v)

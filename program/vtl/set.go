@@ -10,7 +10,10 @@ func (l *lowering) set(e *syntax.Call, s *scope) *dataset {
 	operands := make([]*dataset, len(e.Args))
 	for i, arg := range e.Args {
 		operands[i] = l.dataset(arg, s, e.Operator)
-		l.sameStructure(arg, e.Operator, operands[0], operands[i])
+		l.sameComponents(arg, e.Operator, operands[0], operands[i])
+		for _, c := range operands[0].components {
+			l.sameKind(arg, c, operands[i].components.named(c.name))
+		}
 	}
 	d := operands[0]
 	switch e.Operator {
@@ -27,18 +30,6 @@ func (l *lowering) set(e *syntax.Call, s *scope) *dataset {
 		}
 	}
 	return d
-}
-
-func (l *lowering) sameStructure(at syntax.Expr, operator string, a, b *dataset) {
-	if !a.components.matches(b.components) {
-		l.failShape(at, "%s needs datasets with the same components, not %s and %s", operator, a.components, b.components)
-	}
-	for _, c := range a.components {
-		other := b.components.named(c.name)
-		if l.sameKind(at, c, other); c.role != other.role {
-			l.fail(at, "%s is %s in one operand and %s in another", c.name, roleNouns[c.role], roleNouns[other.role])
-		}
-	}
 }
 
 // leftmost returns the data points of all the operands, each from the first that has its identifiers.

@@ -109,8 +109,6 @@ func (l *lowering) coarsen(e *syntax.Call, x fn.Expr, s *scope) fn.Expr {
 		return l.guard(e, period, fn.Compare(vtlops.FrequencyRank(fn.Frequency(x)), fn.Less, rank), tooFine+", and cannot convert ", x)
 	case kind == format.Interval:
 		return l.guard(e, vtlops.AsInterval(period), fn.Compare(vtlops.FirstDay(x), fn.Less, fn.FirstDay(period)), tooFine+", and cannot convert ", x)
-	case e.Option == "":
-		l.fail(e, "time_agg of a Date needs first or last, to say which day stands for a period")
 	case e.Option == "first":
 		return fn.FirstDay(period)
 	}

@@ -30,8 +30,16 @@ func (l *lowering) checkOperator(o *syntax.Operator) {
 		}
 	}
 	if onScalars && !o.HasFreeNames {
-		l.eval(o.Body, body)
+		l.conformResult(o.Body, o, l.eval(o.Body, body))
 	}
+}
+
+// conformResult holds the value of an operator's body to its declared type.
+func (l *lowering) conformResult(at syntax.Expr, o *syntax.Operator, result value) value {
+	if o.Returns == nil {
+		return result
+	}
+	return l.conform(at, result, o.Returns, "the result of "+o.Name.Text)
 }
 
 func (l *lowering) userCall(e *syntax.UserCall, s *scope) value {
@@ -63,10 +71,7 @@ func (l *lowering) userCall(e *syntax.UserCall, s *scope) value {
 	l.current.calling = append(l.current.calling, o)
 	result := l.eval(o.Body, &body)
 	l.current.calling = l.current.calling[:len(l.current.calling)-1]
-	if o.Returns == nil {
-		return result
-	}
-	return l.conform(e, result, o.Returns, "the result of "+o.Name.Text)
+	return l.conformResult(e, o, result)
 }
 
 // argument returns what a parameter is bound to: a value, or the name of a component, set or ruleset.

@@ -67,6 +67,8 @@ func nextPart(text string) (p part, size int) {
 		p.least = len(rest) - len(strings.TrimLeft(rest, string(p.unit)))
 		p.most += p.least
 		return p, len(text) - len(rest) + p.least
+	case text[0] == 'q': // as in the manual's "YYYY\Qq"
+		return part{unit: 'Q', least: 1, most: 1}, 1
 	case text[0] == 'P':
 		return part{unit: 'P'}, 1
 	case text[0] == '\\' && len(text) > 1:

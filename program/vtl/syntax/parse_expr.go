@@ -1,6 +1,10 @@
 package syntax
 
-import "github.com/editgo/edit-go/program/scan"
+import (
+	"slices"
+
+	"github.com/editgo/edit-go/program/scan"
+)
 
 // precedence is how tightly each infix operator binds.
 var precedence = map[string]int{
@@ -148,7 +152,9 @@ func (p *parser) clause(keywords ...string) *Clause {
 	case "filter":
 		c.Value = p.componentExpr()
 	case "apply":
+		before := len(p.operands)
 		c.Value = p.expr()
+		c.Operands = slices.Clone(p.operands[before:])
 	case "pivot", "unpivot":
 		c.Items = []Item{{Name: p.component()}}
 		p.Expect(",")

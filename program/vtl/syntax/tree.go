@@ -181,7 +181,9 @@ type Clause struct {
 	Node
 	Keyword string
 	// Value is the expression of filter and apply.
-	Value    Expr
+	Value Expr
+	// Operands has the names that apply uses.
+	Operands []*Name
 	Items    []Item
 	Grouping *Grouping
 }
