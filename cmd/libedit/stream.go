@@ -34,11 +34,11 @@ func openStream(source *C.struct_ArrowArrayStream) (_ *stream, err error) {
 		return nil, errors.New("its stream has been read already")
 	}
 	s := &stream{source: source}
-	var schema C.struct_ArrowSchema
-	if code := C.getSchema(source, &schema); code != 0 {
+	schema := new(C.struct_ArrowSchema)
+	if code := C.getSchema(source, schema); code != 0 {
 		return nil, s.failure(code)
 	}
-	imported := (*cdata.CArrowSchema)(unsafe.Pointer(&schema))
+	imported := (*cdata.CArrowSchema)(unsafe.Pointer(schema))
 	defer cdata.ReleaseCArrowSchema(imported)
 	if C.GoString(schema.format) != "+s" {
 		return nil, errors.New("it is a single column, not a table")
@@ -57,13 +57,13 @@ func (s *stream) Read() (_ arrow.RecordBatch, err error) {
 		}
 	}()
 	s.dropBatch()
-	var array C.struct_ArrowArray
-	if code := C.getNext(s.source, &array); code != 0 {
+	array := new(C.struct_ArrowArray)
+	if code := C.getNext(s.source, array); code != 0 {
 		return nil, s.failure(code)
 	} else if array.release == nil {
 		return nil, io.EOF
 	}
-	s.batch, err = cdata.ImportCRecordBatchWithSchema((*cdata.CArrowArray)(unsafe.Pointer(&array)), s.schema)
+	s.batch, err = cdata.ImportCRecordBatchWithSchema((*cdata.CArrowArray)(unsafe.Pointer(array)), s.schema)
 	return s.batch, err
 }
 

@@ -44,7 +44,8 @@ func (s *Session) ExportArrow(ctx context.Context, query string, stream unsafe.P
 }
 
 func export(ctx context.Context, result mapping.Result, names []string, stream *C.struct_ArrowArrayStream) error {
-	options := C.duckdb_result_get_arrow_options(unsafe.Pointer(&result))
+	handle := unsafe.Pointer(&result)
+	options := C.duckdb_result_get_arrow_options(handle)
 	defer C.duckdb_destroy_arrow_options(&options)
 	schema, err := arrowSchema(options, result, names)
 	if err != nil {
