@@ -46,7 +46,8 @@ func (s *Session) ExportArrow(ctx context.Context, query string, stream unsafe.P
 func export(ctx context.Context, result mapping.Result, names []string, stream *C.struct_ArrowArrayStream) error {
 	handle := unsafe.Pointer(&result)
 	options := C.duckdb_result_get_arrow_options(handle)
-	defer C.duckdb_destroy_arrow_options(&options)
+	place := &options
+	defer C.duckdb_destroy_arrow_options(place)
 	schema, err := arrowSchema(options, result, names)
 	if err != nil {
 		return err
@@ -57,9 +58,9 @@ func export(ctx context.Context, result mapping.Result, names []string, stream *
 		if chunk.Ptr == nil {
 			break
 		}
-		var batch C.struct_ArrowArray
-		if err = takeError(C.duckdb_data_chunk_to_arrow(options, chunk.Ptr, &batch)); err == nil {
-			batches = append(batches, batch)
+		batch := new(C.struct_ArrowArray)
+		if err = takeError(C.duckdb_data_chunk_to_arrow(options, chunk.Ptr, batch)); err == nil {
+			batches = append(batches, *batch)
 		}
 		mapping.DestroyDataChunk(&chunk)
 	}
