@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/editgo/edit-go/cmd/edit/internal/lategc" // for a quick start
 	"github.com/editgo/edit-go/edit"
 )
 
@@ -27,15 +27,7 @@ type exitError int
 
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-// ballast is never touched, so it takes no memory. It puts off the first
-// collections, which would take a twentieth of a small run.
-var ballast = make([]byte, 16<<20)
-
-func main() {
-	status := execute()
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
-}
+func main() { os.Exit(execute()) }
 
 func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
