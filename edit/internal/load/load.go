@@ -109,6 +109,7 @@ func (l *loader) readHead() error {
 		return err
 	}
 	l.padded = l.isPadded(rows, l.traits)
+	l.lonePoint = l.format.ByName && len(l.format.Keys) == 0 && len(rows) == l.above+1 && len(rows[l.above]) == l.width
 	above := l.above
 	for i := range l.head {
 		l.head[i].first = min(above, len(l.head[i].cells.Ends))

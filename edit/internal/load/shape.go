@@ -22,6 +22,8 @@ type shape struct {
 	above, titles int
 	// A record has at least least cells, and at most width.
 	least, width int
+	// lonePoint is set if the input is one data point with no identifiers, whose row may then be empty.
+	lonePoint bool
 	// padded is set if records may have more cells than that, as long as those are empty.
 	padded     bool
 	byPosition bool

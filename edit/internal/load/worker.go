@@ -98,7 +98,7 @@ func (w *worker) findRecords(b batch) {
 	var texts [][]byte
 	for i := b.first; i < len(cells.Ends); i++ {
 		row := cells.Row(i)
-		if !w.traits.Typed && areEmpty(cells, row) {
+		if !w.traits.Typed && areEmpty(cells, row) && !w.standsForRecord(cells, row, i == b.first) {
 			w.emptyRows++
 			continue
 		}
@@ -116,6 +116,12 @@ func (w *worker) findRecords(b batch) {
 	for i, record := range misfits {
 		w.malformed.set(record, texts[i])
 	}
+}
+
+// standsForRecord reports whether a row with no text is a record all the same:
+// the only one of a dataset of nulls, or a lone empty string.
+func (w *worker) standsForRecord(cells *importers.Cells, row []importers.Span, first bool) bool {
+	return first && w.lonePoint || w.width == 1 && w.columns[0].Verbatim && len(row) == 1 && cells.IsQuoted(row[0])
 }
 
 func areEmpty(cells *importers.Cells, row []importers.Span) bool {
