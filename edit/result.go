@@ -8,10 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/editgo/edit-go/edit/internal/execute"
 	"github.com/editgo/edit-go/edit/internal/store"
+	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/program"
 )
 
@@ -165,6 +164,8 @@ type Finding struct {
 	Keys, Values string
 	// Unknown is set if the condition was neither true nor false.
 	Unknown bool
+	// Unjudged is set if it says that an outlier test left out a group.
+	Unjudged bool
 	// Fields names the fields that the rule looked at.
 	Fields []string
 }
@@ -193,20 +194,21 @@ func (r *Result) findings(limit int64) iter.Seq2[Finding, error] {
 				yield(Finding{}, err)
 				return
 			}
-			code := int(row[0].(decimal.Decimal).IntPart())
-			check := r.plan.Check(code)
-			f := Finding{
-				Step: check.Rule.Step, Dataset: check.Rule.Dataset, Rule: check.Rule.Name, Severity: check.Rule.Severity,
-				Message: check.Message, Unknown: code < 0, Fields: slices.Clone(check.Fields),
-			}
-			if position, ok := row[1].(decimal.Decimal); ok {
-				f.Row = position.IntPart()
-			}
-			f.Keys, _ = row[2].(string)
-			if f.Values, _ = row[3].(string); !yield(f, nil) {
+			if !yield(r.findingOf(row), nil) {
 				return
 			}
 		}
+	}
+}
+
+// findingOf reads a row of a Brief query.
+func (r *Result) findingOf(row []format.Value) Finding {
+	code := int(whole(row[0]))
+	check := r.plan.Check(code)
+	return Finding{
+		Step: check.Rule.Step, Dataset: check.Rule.Dataset, Rule: check.Rule.Name, Severity: check.Rule.Severity,
+		Message: check.Message, Row: whole(row[1]), Keys: format.Text(row[2]), Values: format.Text(row[3]),
+		Unknown: code < 0, Unjudged: check.Rule.Unjudged, Fields: slices.Clone(check.Fields),
 	}
 }
 

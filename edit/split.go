@@ -6,8 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/editgo/edit-go/program"
 )
 
@@ -57,12 +55,8 @@ func (r *Result) part(ctx context.Context, name string, wantValid bool) *Dataset
 	}
 	part.Name += suffix
 	d := &Dataset{Structure: structureOf(part), result: r, plan: part}
-	count := program.Query{Rel: program.OneRow(), Defs: []program.Def{program.Define("records", program.RowCount(part.Rel))}}
-	for row, err := range r.executor.Rows(ctx, count) {
-		if err != nil {
-			return &Dataset{err: err}
-		}
-		d.Len = row[0].(decimal.Decimal).IntPart()
+	if d.Len, err = r.count(ctx, part.Rel); err != nil {
+		return &Dataset{err: err}
 	}
 	return d
 }

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -89,6 +91,23 @@ func (r *Result) WriteDir(ctx context.Context, dir string, options ...WriteOptio
 	return r.writeFiles(ctx, append(outputs, output{place("summary.json"), func(path string) error {
 		return os.WriteFile(path, append(summary, '\n'), 0o666)
 	}})...)
+}
+
+// WriteFiles writes files that are made from the result, such as reports, by their
+// paths or URLs. None is replaced until all are whole, and never an input of the run.
+func (r *Result) WriteFiles(ctx context.Context, files map[string]func(io.Writer) error) error {
+	var outputs []output
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		outputs = append(outputs, output{path, func(draft string) error {
+			file, err := os.Create(draft)
+			if err != nil {
+				return err
+			}
+			w := bufio.NewWriter(file)
+			return cmp.Or(files[path](w), w.Flush(), file.Close())
+		}})
+	}
+	return r.writeFiles(ctx, outputs...)
 }
 
 // An output is a file to write, and how to write its content to any path.

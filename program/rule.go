@@ -43,6 +43,8 @@ type Rule struct {
 	Format bool
 	// Unjudged is set for the warnings about groups that the rule of the same name could not judge.
 	Unjudged bool
+	// Plot is set if it has an outlier test.
+	Plot *Plot
 
 	// The counts are set by Tally. Findings is less than Failed plus Unknown
 	// for a rule that only steers assignments.

@@ -68,6 +68,9 @@ func isNoXML(r rune) bool {
 	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
 }
 
+// Number returns the text of a number as a cell holds it: as a number, unless digits would be lost.
+func Number(text string) any { return cellOf(text, format.Number, 0) }
+
 func cellOf(text string, kind format.Kind, dateStyle int) any {
 	switch {
 	case text == "":

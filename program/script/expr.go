@@ -33,6 +33,8 @@ type scope struct {
 	// unjudged, if set, reports the groups that one of them left out.
 	judgements []*judgement
 	unjudged   func(*judgement)
+	// rule, if set, gets the plot of an outlier test.
+	rule *program.Rule
 	// lookup returns a dataset that the step may look things up in, or nil.
 	lookup func(name token) *program.Dataset
 }

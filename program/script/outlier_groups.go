@@ -91,7 +91,11 @@ func hidirogluBerthelot(c *outlierCall) fn.Expr {
 	case "hbUpper":
 		return fn.Strict(upper, effect)
 	}
-	return outside(effect, lowest, highest, side)
+	plot := bounded(effect, lower, upper, side)
+	if plot.Outlier = outside(effect, lowest, highest, side); len(c.args) == 2 {
+		plot.Measure = "hbScore"
+	}
+	return c.plotted(plot)
 }
 
 // effect returns what Hidiroglou-Berthelot compares with its bounds.
@@ -150,7 +154,9 @@ func sigmaGap(c *outlierCall) fn.Expr {
 	search := gapSearch{c.admission(5), c.positive("limit", 1), usual, c.choice("sigma", "MAD", "STD")}
 	search.centile = c.number("start_centile", usual, fmt.Sprintf("from %v to below 100", least), func(f float64) bool { return f >= least && f < 100 })
 	found := judge(c, search, func(j *judgement) cuts { return c.cuts(j, search) })
-	return outside(found.z, found.lower, found.upper, side)
+	plot := bounded(found.z, found.lower, found.upper, side)
+	plot.Outlier = outside(found.z, found.lower, found.upper, side)
+	return c.plotted(plot)
 }
 
 // cuts finds the gaps between buckets that are too narrow to hold one, so only the buckets are sorted.

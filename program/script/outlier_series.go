@@ -10,7 +10,11 @@ import (
 )
 
 // forecasts are the figures of TERROR, which are null for a record that is not tested.
-type forecasts struct{ score, forecast fn.Expr }
+type forecasts struct {
+	score, forecast fn.Expr
+	// keys part the records into series.
+	keys []fn.Expr
+}
 
 var transforms = map[string]outlier.Transform{"AUTO": outlier.Tested, "LOG": outlier.Log, "NONE": outlier.Level}
 
@@ -34,7 +38,10 @@ func terror(c *outlierCall) fn.Expr {
 	case "terrorForecast":
 		return f.forecast
 	}
-	return fn.IsTrue(fn.Compare(fn.Abs(f.score), fn.GreaterOrEqual, outlier.Number(limit)))
+	return c.plotted(program.Plot{
+		Keys: f.keys, Time: c.order.Value, Value: c.args[0], Lower: fn.Null, Upper: fn.Null, Forecast: f.forecast,
+		Outlier: fn.IsTrue(fn.Compare(fn.Abs(f.score), fn.GreaterOrEqual, outlier.Number(limit))),
+	})
 }
 
 func (c *outlierCall) forecasts(j *judgement, settings outlier.Terror, frequency int) forecasts {
@@ -69,5 +76,6 @@ func (c *outlierCall) forecasts(j *judgement, settings outlier.Terror, frequency
 	return forecasts{
 		frame.Let("score", fn.If(tested, report.Score(age), fn.Null)),
 		frame.Let("forecast", fn.If(tested, report.Forecast(age), fn.Null)),
+		keys,
 	}
 }

@@ -22,6 +22,7 @@ func (v *validator) joinRecords(r *rule) *pass {
 		p.scope.records = d.Clone()
 		return p
 	})
+	p.scope.rule = r.plan
 	p.scope.unjudged = v.unjudged(r.plan, func() *program.Log { return v.log })
 	return p
 }

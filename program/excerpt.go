@@ -1,0 +1,92 @@
+package program
+
+import (
+	"slices"
+
+	fn "github.com/editgo/edit-go/functions"
+)
+
+// The queries here show a few records to people. None adds anything to a run.
+
+// AmongRows returns whether a ROW is one of some.
+func AmongRows(row fn.Expr, rows []int64) fn.Expr {
+	list := make([]fn.Expr, len(rows))
+	for i, n := range rows {
+		list[i] = fn.Int(int(n))
+	}
+	return fn.In(row, list...)
+}
+
+// A Membership leads from the findings of some checks on groups to the groups' records.
+type Membership struct {
+	// Codes are those of the checks.
+	Codes []int
+	// Query asks for the ROW of a group's findings, and that of each of its records.
+	Query Query
+}
+
+// Memberships returns the first so many records of each group of d that has
+// findings and whose ROW is wanted. The plan must have been tallied.
+func (p *Plan) Memberships(d *Dataset, wanted func(row fn.Expr) fn.Expr, most int) (all []Membership) {
+	for _, v := range JoinVerdicts(d.Verdicts).list {
+		in := v.inspection
+		if slices.Contains(v.theirs, in.row) {
+			continue // its findings name their records
+		}
+		var codes []int
+		for i, c := range p.checks {
+			if c.inspection == in && c.Log != nil && c.Rule.Findings > 0 && c.Rule.Dataset == d.Name {
+				codes = append(codes, i+1)
+			}
+		}
+		if codes == nil {
+			continue
+		}
+		groups := NewAggregate(NewFilter(in.frame.Rel, wanted(in.row)), DefineAll(v.theirs)...)
+		first, frame := groups.Reduce("first", fn.MinOf(in.row)), d.Frame
+		frame.Attach(groups, v.own)
+		frame.Rel = NewFilter(frame.Rel, fn.And(fn.IsNotNull(first), fn.IsNotNull(d.Row)))
+		early := frame.amongFirst(most, []fn.Expr{first}, Ascending(d.Row))
+		all = append(all, Membership{codes, Query{NewFilter(frame.Rel, early), DefineAll([]fn.Expr{first, d.Row}), Ascending(first, d.Row)}})
+	}
+	return all
+}
+
+// amongFirst returns whether a row is one of the first n of its partition.
+func (f *Frame) amongFirst(n int, partition []fn.Expr, order []SortKey) fn.Expr {
+	return fn.Compare(f.Over("place", fn.RowNumber(f.Rel.Size().Most), partition, order, nil), fn.LessOrEqual, fn.Int(n))
+}
+
+// A Plot is what an outlier test saw in each record.
+type Plot struct {
+	Rel Rel
+	// Measure says what Value is.
+	Measure string
+	// Keys part the records into groups, and KeyText shows them.
+	Keys    []fn.Expr
+	KeyText fn.Expr
+	// Time orders a series. It is nil for a group.
+	Time fn.Expr
+	// Lower, Upper and Forecast are null where the test has none.
+	Row, Value, Lower, Upper, Forecast, Outlier fn.Expr
+}
+
+// Points asks for the groups that some records are in: those records, and so many
+// others, which are the first of a group or the last of a series. A row has the
+// group's first ROW of those given, KeyText, Row, Time, Outlier, Value, Lower, Upper and Forecast.
+func (p *Plot) Points(rows []int64, most int) Query {
+	frame, keys, asked := Frame{p.Rel}, append([]fn.Expr{fn.True}, p.Keys...), AmongRows(p.Row, rows)
+	groups := NewAggregate(NewFilter(p.Rel, asked), DefineAll(keys)...)
+	first := groups.Reduce("first", fn.MinOf(p.Row))
+	frame.Attach(groups, keys)
+	frame.Rel = NewFilter(frame.Rel, fn.And(fn.IsNotNull(first), fn.IsNotNull(p.Value)))
+
+	place, time := p.Row, fn.NullOf(fn.StringType)
+	if p.Time != nil {
+		place, time = p.Time, fn.FullText(p.Time)
+		frame.Rel = NewFilter(frame.Rel, fn.IsNotNull(place))
+	}
+	near := frame.amongFirst(most, []fn.Expr{first}, []SortKey{{Expr: place, Descending: p.Time != nil}})
+	columns := []fn.Expr{first, p.KeyText, p.Row, time, p.Outlier, p.Value, p.Lower, p.Upper, p.Forecast}
+	return Query{NewFilter(frame.Rel, fn.Or(near, asked)), DefineAll(columns), Ascending(first, place)}
+}
