@@ -70,7 +70,7 @@ func (f *runFlags) query(cmd *cobra.Command, sql string, files []string) error {
 		return err
 	}
 	// Standard output has only the rows.
-	if err := report.Terminal(cmd.ErrOrStderr(), res); err != nil || res.Status() != edit.Failed {
+	if err := report.Terminal(cmd.ErrOrStderr(), res, report.Options{}); err != nil || res.Status() != edit.Failed {
 		return err
 	}
 	return exitError(exitFailed)

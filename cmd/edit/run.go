@@ -17,6 +17,7 @@ type runFlags struct {
 	program    programFlag
 	parameters parameterFlags
 	files      fileFlags
+	reports    reportFlags
 
 	inputs, layouts      []string
 	out, failOn, memory  string
@@ -38,6 +39,7 @@ func runCommand() *cobra.Command {
 	f.program.addTo(cmd)
 	f.parameters.addTo(cmd)
 	f.files.addTo(cmd)
+	f.reports.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its file: `NAME=PATH`, where - is standard input")
 	flags.StringArrayVar(&f.layouts, "layout", nil, "override a layout: `NAME.OPTION=VALUE`, as in data.encoding=windows-1252")
@@ -64,6 +66,10 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 		return errors.New("--split needs --out, to say where the files go")
 	}
 	inputs, err := parseInputs(f.inputs, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	wording, err := f.reports.options(files, f.inputs)
 	if err != nil {
 		return err
 	}
@@ -95,16 +101,20 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	if bar.clear(); err != nil {
 		return err
 	}
+	wording.Title, wording.FailOnWarning = prog.Schema().Name, failOnWarning
 	if f.out != "" {
 		if err := res.WriteDir(cmd.Context(), f.out, f.files.writeOptions()...); err != nil {
 			return err
 		}
 	} else if len(res.Rules()) == 0 { // the datasets are then all that the program is run for
-		if err := report.Datasets(cmd.OutOrStdout(), res); err != nil {
+		if err := report.Datasets(cmd.OutOrStdout(), res, wording); err != nil {
 			return err
 		}
 	}
-	if err := report.Terminal(cmd.OutOrStdout(), res); err != nil {
+	if err := report.WriteFiles(cmd.Context(), res, wording, f.reports.paths...); err != nil {
+		return err
+	}
+	if err := report.Terminal(cmd.OutOrStdout(), res, wording); err != nil {
 		return err
 	}
 	if status := res.Status(); status == edit.Failed || status == edit.Warnings && failOnWarning {

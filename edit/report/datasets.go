@@ -15,22 +15,26 @@ const shownRecords = 20
 
 // Datasets writes the first records of each result as a table. It leaves out
 // format_errors, which Terminal shows, and changes if there are none.
-func Datasets(w io.Writer, res *edit.Result) error {
+func Datasets(out io.Writer, res *edit.Result, o Options) error {
+	w, err := plainWords(o)
+	if err != nil {
+		return err
+	}
 	var b bytes.Buffer
 	for _, d := range res.Datasets() {
 		if d.Name == "format_errors" || d.Name == "changes" && d.Len == 0 {
 			continue
 		}
-		fmt.Fprintf(&b, "%s: %s\n", printable(d.Name), count(d.Len, "record"))
+		fmt.Fprintln(&b, w.Say("labelled", printable(d.Name), w.Count("count.records", d.Len)))
 		if err := firstRecords(&b, d); err != nil {
 			return err
 		}
 		if more := d.Len - shownRecords; more > 0 {
-			fmt.Fprintf(&b, "  … and %s\n", count(more, "more record"))
+			fmt.Fprintf(&b, "  %s\n", w.Count("more.records", more))
 		}
 		b.WriteByte('\n')
 	}
-	_, err := w.Write(b.Bytes())
+	_, err = out.Write(b.Bytes())
 	return err
 }
 

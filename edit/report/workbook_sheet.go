@@ -1,0 +1,159 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/editgo/edit-go/format"
+)
+
+// A sheet is some lines of text, and then a table.
+type sheet struct {
+	name string
+	rows [][]cell
+	// headings is the position in rows of the table's first.
+	headings int
+}
+
+// A cell's value is never a formula.
+type cell struct {
+	value   any
+	look    look
+	comment string
+}
+
+type look struct {
+	// fill is a key of colours.
+	fill           string
+	changed, title bool
+}
+
+var colours = map[string]struct{ fill, ink string }{
+	"Error": {"FBD9D6", "9C1C12"}, "Warning": {"FFDDB8", "7A3E00"}, "Info": {"DAE8FB", "17498F"},
+	"clean": {"DCF1E3", "17603A"}, "heading": {"26344A", "FFFFFF"},
+}
+
+const changedFill = "FFF27A"
+
+// head starts the table.
+func (s *sheet) head(headings []string) {
+	row := make([]cell, len(headings))
+	for i, heading := range headings {
+		row[i] = cell{value: heading, look: look{fill: "heading"}}
+	}
+	s.headings, s.rows = len(s.rows), append(s.rows, row)
+}
+
+// width returns one that fits the top of a column of the table.
+func (s *sheet) width(column int) float64 {
+	const measured, widest, padding = 200, 60, 5 // the padding has room for a filter's button
+	longest := 0
+	for _, row := range s.rows[s.headings:min(len(s.rows), s.headings+measured)] {
+		longest = max(longest, utf8.RuneCountInString(format.Text(row[column].value)))
+	}
+	return float64(min(longest+padding, widest))
+}
+
+type book struct {
+	*excelize.File
+	styles map[look]int
+	names  []string
+}
+
+func (b *book) style(l look) (id int, err error) {
+	if id, ok := b.styles[l]; ok || l == (look{}) {
+		return id, nil
+	}
+	colour := colours[l.fill]
+	style := &excelize.Style{Font: &excelize.Font{Family: "Calibri", Size: 11, Color: colour.ink, Bold: l.fill == "heading" || l.title || l.changed && l.fill != ""}}
+	if l.changed {
+		colour.fill = changedFill
+	}
+	if l.title {
+		style.Font.Size = 16
+	} else {
+		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour.fill}}
+	}
+	b.styles[l], err = b.NewStyle(style)
+	return b.styles[l], err
+}
+
+// newSheet adds a sheet under the nearest name that one can have.
+func (b *book) newSheet(wanted string) (name string, err error) {
+	wanted = strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`:\/?*[]'`, r) || r > 0xFFFF {
+			return '_'
+		}
+		return r
+	}, wanted)
+	name = fmt.Sprintf("%.*s", excelize.MaxSheetNameLength, wanted)
+	for n := 2; slices.ContainsFunc(b.names, func(taken string) bool { return strings.EqualFold(taken, name) }); n++ {
+		name = fmt.Sprintf("%.24s (%d)", wanted, n)
+	}
+	if b.names = append(b.names, name); len(b.names) == 1 {
+		return name, b.SetSheetName(b.GetSheetName(0), name)
+	}
+	_, err = b.NewSheet(name)
+	return name, err
+}
+
+func (b *book) add(ctx context.Context, s sheet) error {
+	name, err := b.newSheet(s.name)
+	if err != nil {
+		return err
+	}
+	// A stream keeps what its sheet already has, and takes no more afterwards.
+	if err := b.annotate(name, s); err != nil {
+		return err
+	}
+	stream, err := b.NewStreamWriter(name)
+	if err != nil {
+		return err
+	}
+	for i := range s.rows[s.headings] {
+		err = cmp.Or(err, stream.SetColWidth(i+1, i+1, s.width(i)))
+	}
+	if s.headings == 0 {
+		err = cmp.Or(err, stream.SetPanes(&excelize.Panes{Freeze: true, XSplit: 1, YSplit: 1, TopLeftCell: "B2", ActivePane: "bottomRight"}))
+	}
+	for i := 0; i < len(s.rows) && err == nil; i++ {
+		values := make([]any, len(s.rows[i]))
+		for j, c := range s.rows[i] {
+			if c.value == "" {
+				c.value = nil
+			}
+			style, styleErr := b.style(c.look)
+			values[j], err = excelize.Cell{StyleID: style, Value: c.value}, cmp.Or(err, styleErr)
+		}
+		err = cmp.Or(err, stream.SetRow(fmt.Sprint("A", i+1), values), ctx.Err())
+	}
+	return cmp.Or(err, stream.Flush())
+}
+
+// annotate gives a sheet its comments, its filter and its layout in print.
+func (b *book) annotate(name string, s sheet) error {
+	const commentWidth, lineHeight, lineLength = 380, 20, 50
+	for i, row := range s.rows {
+		for j, c := range row {
+			if c.comment == "" {
+				continue
+			}
+			at, err := excelize.CoordinatesToCellName(j+1, i+1)
+			height := lineHeight * uint(2+strings.Count(c.comment, "\n")+len(c.comment)/lineLength)
+			if err = cmp.Or(err, b.AddComment(name, excelize.Comment{Cell: at, Author: "edit", Text: c.comment, Width: commentWidth, Height: height})); err != nil {
+				return err
+			}
+		}
+	}
+	last, err := excelize.CoordinatesToCellName(len(s.rows[s.headings]), len(s.rows))
+	return cmp.Or(err,
+		b.AutoFilter(name, fmt.Sprintf("A%d:%s", s.headings+1, last), nil),
+		b.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
+		b.SetPageLayout(name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToHeight: new(0)}))
+}
