@@ -60,6 +60,8 @@ type ruleView struct {
 	// Kind is the name of its severity, or "clean" if it has no findings.
 	Kind  string
 	Parts []barPart
+	// HasBar is set if Parts has all the records.
+	HasBar bool
 	Shown []findingView
 	// Limit says how many findings are shown, unless all are.
 	Limit string
@@ -123,7 +125,7 @@ func HTML(ctx context.Context, out io.Writer, res *edit.Result, o Options) error
 
 func viewOf(w *words, r *rule, id int, anchors map[place]string) ruleView {
 	view := ruleView{Rule: r.Rule, ID: id, Title: r.title(w), Kind: r.Severity.String(), Label: w.Say(r.Severity.String())}
-	if r.Findings == 0 {
+	if view.HasBar = r.countsPasses(); r.Findings == 0 {
 		// A message says what is wrong, and here nothing is.
 		view.Title, view.Kind, view.Label = r.Name, "clean", w.Say("no.findings")
 	}

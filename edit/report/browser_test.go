@@ -1,0 +1,75 @@
+package report
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// browse opens a file in Chromium, or skips the test if there is none.
+func browse(t *testing.T, path string) context.Context {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not on the PATH")
+	}
+	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(chromium), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	for _, flag := range []string{
+		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync",
+	} {
+		options = append(options, chromedp.Flag(flag, true))
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	require.NoError(t, chromedp.Do(ctx, chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String())))
+	return ctx
+}
+
+func TestPageInBrowser(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "report.html")
+	require.NoError(t, WriteFiles(t.Context(), run(t, shopRules, shopData), Options{}, path))
+	ctx := browse(t, path)
+	visible := func(selector string) []string {
+		texts, err := chromedp.Run(ctx, chromedp.Evaluate[[]string](
+			`[...document.querySelectorAll("`+selector+`")].filter(e => e.checkVisibility()).map(e => e.textContent)`))
+		require.NoError(t, err)
+		return texts
+	}
+	press := func(selector, keys string) {
+		require.NoError(t, chromedp.Do(ctx, chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys)))
+	}
+
+	assert.Equal(t, []string{"Failed"}, visible("h1"))
+	assert.Contains(t, visible(".records td"), script)
+	assert.Contains(t, visible(".name b"), "<b>Negative</b> sales")
+	assert.Equal(t, []string{"✎ empty 1"}, visible("td.changed"))
+
+	press("#severity", "W")
+	assert.Equal(t, []string{"Many staff"}, visible(".name b"))
+	assert.Equal(t, []string{"4"}, visible(".records tbody th"))
+	assert.Equal(t, []string{"500"}, visible("td.marked.Warning"))
+
+	press(".rule:not([hidden]) a", "\r")
+	require.NoError(t, chromedp.Do(ctx, chromedp.WaitVisible(chromedp.CSS("#comment:not(:empty)"))))
+	assert.Equal(t, []string{"Warning (small): Many staff [STAFF=500]"}, visible("#comment"))
+
+	require.NoError(t, chromedp.Do(ctx, chromedp.Navigate("about:blank"), chromedp.Navigate("file://"+path)))
+	press("#rule", "sign")
+	assert.Equal(t, []string{"2", "3"}, visible(".records tbody th"))
+	press("#search", "n/a")
+	assert.Equal(t, []string{"n/a"}, visible("td.marked.Error")[1:])
+	press("#search", "zzz")
+	assert.Equal(t, []string{"Nothing on this page matches."}, visible("#nothing"))
+}
