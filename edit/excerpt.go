@@ -18,8 +18,9 @@ type Selection struct {
 	// Rows are the ROWs wanted from a larger one, and Keys the KEYS of records that have no ROW.
 	Rows []int64
 	Keys []string
-	// Members is how many records to take of each group that has a finding on one of Rows.
-	Members int
+	// Members is how many records to take of each group that has a finding on one
+	// of Rows, for as long as those taken are fewer than Extra.
+	Members, Extra int
 }
 
 // An Excerpt is some records of a dataset, as they are at the end of the run.
@@ -122,12 +123,19 @@ func (x *excerpter) readGroups(ctx context.Context) error {
 		x.Members = int(x.excerpt.Len)
 	}
 	wanted := func(row fn.Expr) fn.Expr { return x.wanted(row, fn.NullOf(fn.StringType)) }
-	for _, m := range x.plan.Memberships(x.dataset, wanted, max(x.Members, 1)) {
-		members := map[int64][]int64{}
+	memberships := x.plan.Memberships(x.dataset, wanted, max(x.Members, 1))
+	for _, m := range memberships {
+		members, room, taking := map[int64][]int64{}, x.Extra/len(memberships), false
 		if err := x.each(ctx, m.Query, func(row []format.Value) {
 			first, member := whole(row[0]), whole(row[1])
-			if rows := members[first]; len(rows) == 0 || rows[len(rows)-1] != member {
-				members[first], x.Rows = append(rows, member), append(x.Rows, member)
+			rows := members[first]
+			if len(rows) == 0 {
+				taking = room > 0
+			} else if rows[len(rows)-1] == member {
+				return
+			}
+			if members[first] = append(rows, member); taking {
+				x.Rows, room = append(x.Rows, member), room-1
 			}
 		}); err != nil {
 			return err

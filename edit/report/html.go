@@ -62,7 +62,7 @@ type ruleView struct {
 	Parts []barPart
 	// HasBar is set if Parts has all the records.
 	HasBar bool
-	Shown []findingView
+	Shown  []findingView
 	// Limit says how many findings are shown, unless all are.
 	Limit string
 	Plots []plotView

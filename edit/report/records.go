@@ -51,7 +51,7 @@ func (o *outcome) excerpts(ctx context.Context, most int) ([]*edit.Excerpt, erro
 	choices, checked := map[string]*choice{}, o.res.Checked()
 	for _, r := range o.rules {
 		if choices[r.Dataset] == nil && slices.Contains(checked, r.Dataset) {
-			choices[r.Dataset] = &choice{edit.Selection{Whole: int64(most), Members: groupMembers}, map[place]bool{}}
+			choices[r.Dataset] = &choice{edit.Selection{Whole: int64(most), Members: groupMembers, Extra: most}, map[place]bool{}}
 		}
 	}
 	if changes := o.res.Dataset("changes"); len(choices) > 0 && changes.Len > 0 {

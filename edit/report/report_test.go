@@ -150,7 +150,7 @@ FORMAT f { KEYS GEO, SEX; FIELDS { GEO { TYPE STRING; } SEX { TYPE STRING; } N {
 PROGRAM p { INPUT f data; STEPS { VALIDATION v { INPUT data; RULES {
   VERTICAL total { EXPRESSION { KEYS GEO, SEX; TRKEYS SEX; CONDITION N['T'] = N['M'] + N['F']; } }
 } } } }`, "GEO,SEX,N\nAT,T,3\nBE,T,9\nAT,M,1\nBE,M,1\nAT,F,2\nBE,F,2\n")
-	for _, selection := range []edit.Selection{{Whole: 6}, {Rows: []int64{2}, Members: 3}} {
+	for _, selection := range []edit.Selection{{Whole: 6}, {Rows: []int64{2}, Members: 3, Extra: 1}} {
 		excerpt, err := res.Excerpt(t.Context(), "data", selection)
 		require.NoError(t, err)
 		var marked []int64

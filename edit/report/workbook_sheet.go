@@ -30,7 +30,9 @@ type cell struct {
 
 type look struct {
 	// fill is a key of colours.
-	fill           string
+	fill string
+	// align is left or right.
+	align          string
 	changed, title bool
 }
 
@@ -50,14 +52,18 @@ func (s *sheet) head(headings []string) {
 	s.headings, s.rows = len(s.rows), append(s.rows, row)
 }
 
-// width returns one that fits the top of a column of the table.
-func (s *sheet) width(column int) float64 {
-	const measured, widest, padding = 200, 60, 5 // the padding has room for a filter's button
-	longest := 0
+// measure returns a width and an alignment that suit the top of a column of the table.
+func (s *sheet) measure(column int) (width float64, align string) {
+	const measured, widest, padding = 200, 60, 7 // the padding has room for a filter's button
+	longest, align := 0, "left"
 	for _, row := range s.rows[s.headings:min(len(s.rows), s.headings+measured)] {
 		longest = max(longest, utf8.RuneCountInString(format.Text(row[column].value)))
+		switch row[column].value.(type) {
+		case int64, float64:
+			align = "right"
+		}
 	}
-	return float64(min(longest+padding, widest))
+	return float64(min(longest+padding, widest)), align
 }
 
 type book struct {
@@ -72,12 +78,15 @@ func (b *book) style(l look) (id int, err error) {
 	}
 	colour := colours[l.fill]
 	style := &excelize.Style{Font: &excelize.Font{Family: "Calibri", Size: 11, Color: colour.ink, Bold: l.fill == "heading" || l.title || l.changed && l.fill != ""}}
+	if l.align != "" {
+		style.Alignment = &excelize.Alignment{Horizontal: l.align, Indent: 1}
+	}
 	if l.changed {
 		colour.fill = changedFill
 	}
 	if l.title {
 		style.Font.Size = 16
-	} else {
+	} else if colour.fill != "" {
 		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour.fill}}
 	}
 	b.styles[l], err = b.NewStyle(style)
@@ -117,7 +126,11 @@ func (b *book) add(ctx context.Context, s sheet) error {
 		return err
 	}
 	for i := range s.rows[s.headings] {
-		err = cmp.Or(err, stream.SetColWidth(i+1, i+1, s.width(i)))
+		width, align := s.measure(i)
+		for _, row := range s.rows[s.headings:] {
+			row[i].look.align = align
+		}
+		err = cmp.Or(err, stream.SetColWidth(i+1, i+1, width))
 	}
 	if s.headings == 0 {
 		err = cmp.Or(err, stream.SetPanes(&excelize.Panes{Freeze: true, XSplit: 1, YSplit: 1, TopLeftCell: "B2", ActivePane: "bottomRight"}))
