@@ -55,7 +55,7 @@ var messages = []struct {
 	{"condition", [...]string{"Condition", "Condition", "Bedingung"}},
 	{"at.row", [...]string{"row %s", "ligne %s", "Zeile %s"}},
 	{"is.unknown", [...]string{"unknown", "indéterminé", "unbestimmt"}},
-	{"why.unknown", [...]string{"Unknown means that the rule could not decide, as when a value is missing.", "«\u00a0Indéterminé\u00a0» signifie que la règle n’a pas pu conclure, par exemple faute d’une valeur.", "„Unbestimmt“ heißt, dass die Regel nicht entscheiden konnte, etwa weil ein Wert fehlt."}},
+	{"why.unknown", [...]string{"Unknown means that the rule could not decide, as when a value is missing.", "«\u00a0Indéterminé\u00a0» signifie que la règle n’a pas pu conclure, notamment quand une valeur manque.", "„Unbestimmt“ heißt, dass die Regel nicht entscheiden konnte, etwa weil ein Wert fehlt."}},
 	{"changed", [...]string{"Changed", "Modifié", "Geändert"}},
 	{"changed.by", [...]string{"Changed by %s. Before: %s", "Modifié par %s. Avant\u00a0: %s", "Geändert durch %s. Vorher: %s"}},
 	{"empty", [...]string{"empty", "vide", "leer"}},
