@@ -125,7 +125,7 @@ func (b *book) add(ctx context.Context, s sheet) error {
 	if err != nil {
 		return err
 	}
-	for i := range s.rows[s.headings] {
+	for i := range slices.Backward(s.rows[s.headings]) { // the stream puts each column before the others
 		width, align := s.measure(i)
 		for _, row := range s.rows[s.headings:] {
 			row[i].look.align = align
