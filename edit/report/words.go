@@ -34,7 +34,7 @@ func newWords(lang string) (*words, error) {
 	}
 	tag, catalogue := language.Make(lang), catalog.NewBuilder()
 	for _, m := range messages {
-		text := catalog.Message(catalog.String(m.text[column]))
+		text := catalog.String(m.text[column])
 		if one, other, counts := strings.Cut(strings.ReplaceAll(m.text[column], "#", "%[2]s"), "|"); counts {
 			text = plural.Selectf(1, "%d", plural.One, one, plural.Other, other)
 		}
