@@ -1,8 +1,8 @@
 package store
 
 import (
-	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // Integer is a type that packed numbers go in and come out as.
@@ -17,37 +17,39 @@ type ints struct {
 	data        blob
 }
 
+// Extremes returns the least and the greatest of one or more values.
+func Extremes[T Integer](values []T) (least, most T) {
+	least, most = values[0], values[0]
+	for _, v := range values {
+		least, most = min(least, v), max(most, v)
+	}
+	return least, most
+}
+
 func pack[T Integer](s *Space, values []T) ints {
 	if len(values) == 0 {
 		return ints{}
 	}
-	least, most := values[0], values[0]
-	for _, v := range values {
-		least, most = min(least, v), max(most, v)
-	}
+	least, most := Extremes(values)
+	return packBetween(s, values, least, most)
+}
+
+func packBetween[T Integer](s *Space, values []T, least, most T) ints {
 	p := ints{least: int64(least), most: int64(most)}
 	p.width = [...]int{0, 1, 2, 4, 4, 8, 8, 8, 8}[(bits.Len64(uint64(p.most-p.least))+7)/8]
 	if p.width == 0 {
 		return p
 	}
-	data, base := make([]byte, p.width*len(values)), p.least
+	data := make([]byte, p.width*len(values))
 	switch p.width {
 	case 1:
-		for i, v := range values[:len(data)] {
-			data[i] = byte(int64(v) - base)
-		}
+		shift(data, values, -p.least)
 	case 2:
-		for i, v := range values {
-			binary.LittleEndian.PutUint16(data[2*i:], uint16(int64(v)-base))
-		}
+		shift(view[uint16](data), values, -p.least)
 	case 4:
-		for i, v := range values {
-			binary.LittleEndian.PutUint32(data[4*i:], uint32(int64(v)-base))
-		}
+		shift(view[uint32](data), values, -p.least)
 	default:
-		for i, v := range values {
-			binary.LittleEndian.PutUint64(data[8*i:], uint64(int64(v)-base))
-		}
+		shift(view[int64](data), values, -p.least)
 	}
 	p.data = s.keep(data)
 	return p
@@ -55,27 +57,37 @@ func pack[T Integer](s *Space, values []T) ints {
 
 // unpack fills to with the numbers of p from a position on.
 func unpack[T Integer](c *Cursor, p *ints, from int, to []T) {
-	data, base := c.table.space.read(p.data, from*p.width, (from+len(to))*p.width, &c.buffer), p.least
+	data := c.table.space.read(p.data, from*p.width, (from+len(to))*p.width, &c.buffer)
 	switch p.width {
 	case 0:
 		for i := range to {
-			to[i] = T(base)
+			to[i] = T(p.least)
 		}
 	case 1:
-		for i, b := range data[:len(to)] {
-			to[i] = T(base + int64(b))
-		}
+		shift(to, data, p.least)
 	case 2:
-		for i := range to {
-			to[i] = T(base + int64(binary.LittleEndian.Uint16(data[2*i:])))
-		}
+		shift(to, view[uint16](data), p.least)
 	case 4:
-		for i := range to {
-			to[i] = T(base + int64(binary.LittleEndian.Uint32(data[4*i:])))
-		}
+		shift(to, view[uint32](data), p.least)
 	default:
-		for i := range to {
-			to[i] = T(base + int64(binary.LittleEndian.Uint64(data[8*i:])))
-		}
+		shift(to, view[int64](data), p.least)
+	}
+}
+
+// view returns bytes as numbers in the machine's order, which will do as they never leave the process.
+func view[T uint16 | uint32 | int64](data []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))
+}
+
+// shift adds the same to each number. Every stored value passes here twice, and the compiler unrolls no loop.
+func shift[To, From Integer | ~uint32](to []To, from []From, by int64) {
+	offset, i := To(by), 0
+	for ; i+8 <= len(to); i += 8 {
+		t, f := (*[8]To)(to[i:]), (*[8]From)(from[i:])
+		t[0], t[1], t[2], t[3] = To(f[0])+offset, To(f[1])+offset, To(f[2])+offset, To(f[3])+offset
+		t[4], t[5], t[6], t[7] = To(f[4])+offset, To(f[5])+offset, To(f[6])+offset, To(f[7])+offset
+	}
+	for ; i < len(to); i++ {
+		to[i] = To(from[i]) + offset
 	}
 }

@@ -69,3 +69,8 @@ func (n *Numbers) Vector(s *Space) *Vector {
 	}
 	return &Vector{tags: tags, low: pack(s, n.low), high: pack(s, n.high)}
 }
+
+// Uniform returns the vector of coefficients that have one scale and no nulls, given their Extremes.
+func Uniform(s *Space, coefficients []int64, least, most int64, scale int) *Vector {
+	return &Vector{tags: pack(s, []int16{scaleTag(scale)}), low: packBetween(s, coefficients, least, most)}
+}
