@@ -33,8 +33,8 @@ func Reader(r io.Reader) Input { return Input{stream: r} }
 
 // Structs is a slice of structs, or of pointers to them. An exported field is a
 // column, named as in Go or by a tag such as `edit:"COUNTRY"`; the tag "-"
-// leaves it out. Nil pointers, invalid sql.Null values, NaN and empty strings
-// are null. A float counts as the decimal that it prints as.
+// leaves it out. Nil pointers, invalid sql.Null values and NaN are null, and an
+// empty string is as "" in CSV. A float counts as the decimal that it prints as.
 func Structs[T any](slice []T) Input {
 	return Input{values: func() (importers.Reader, error) { return records.FromStructs(slice) }}
 }

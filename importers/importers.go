@@ -85,9 +85,23 @@ func (c *Cells) Row(i int) []Span {
 // Cell returns the text of a cell.
 func (c *Cells) Cell(s Span) []byte { return c.Text[s.Start:s.End] }
 
-// IsQuoted reports whether an empty cell is the empty string of a text file: a pair of quotes.
-func (c *Cells) IsQuoted(s Span) bool {
-	return c.Quoting && s.Start > 0 && string(c.Text[s.Start-1:min(int(s.Start)+1, len(c.Text))]) == `""`
+// emptyStringMarks stand around an empty string as quotes do in a file. No UTF-8 text has them.
+const emptyStringMarks = "\xfe\xff"
+
+// EmptyString returns a cell that has no text and yet is not null.
+func (c *Cells) EmptyString() Span {
+	between := uint32(len(c.Text) + 1)
+	c.Text = append(c.Text, emptyStringMarks...)
+	return Span{between, between}
+}
+
+// IsEmptyString reports whether an empty cell is from EmptyString, or a pair of quotes in a text file.
+func (c *Cells) IsEmptyString(s Span) bool {
+	if s.Start == 0 || int(s.Start) >= len(c.Text) {
+		return false
+	}
+	around := c.Text[s.Start-1 : s.Start+1]
+	return string(around) == emptyStringMarks || c.Quoting && string(around) == `""`
 }
 
 // Strings returns copies of the first n rows.

@@ -88,11 +88,9 @@ func addRows(cells *importers.Cells, part arrow.RecordBatch) error {
 	}
 	for row := range int(part.NumRows()) {
 		for _, column := range columns {
-			start := len(cells.Text)
-			if cells.Text = column.Text(cells.Text, row); len(cells.Text) > maxSampleText {
+			if cells.Spans = append(cells.Spans, column.Spell(cells, row)); len(cells.Text) > maxSampleText {
 				return fmt.Errorf("its first records are over the limit of %d MB of text", maxSampleText>>20)
 			}
-			cells.Spans = append(cells.Spans, cells.Since(start))
 		}
 		cells.EndRow()
 	}

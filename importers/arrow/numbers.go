@@ -28,13 +28,22 @@ func numbersOf(values arrow.Array) numbersFunc {
 	}
 }
 
+// scaleOf returns the scale that the type of some values states.
+func scaleOf(values arrow.Array) int8 {
+	t, ok := values.DataType().(arrow.DecimalType)
+	switch {
+	case !ok:
+		return 0
+	case t.GetScale() < 0 || t.GetScale() >= format.ShortDigits:
+		return importers.SeeText
+	}
+	return int8(t.GetScale())
+}
+
 func valueNumbers(values arrow.Array) numbersFunc {
-	var scale int8
-	if t, ok := values.DataType().(arrow.DecimalType); ok {
-		if t.GetScale() < 0 || t.GetScale() >= format.ShortDigits {
-			return nil
-		}
-		scale = int8(t.GetScale())
+	scale := scaleOf(values)
+	if scale == importers.SeeText {
+		return nil
 	}
 	switch a := values.(type) {
 	case *array.Int8:
@@ -81,13 +90,22 @@ func scaled[T ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32](val
 	}
 }
 
-// shortDecimal returns the decimal that f prints as, if that has few digits. No
-// two decimals of 15 digits have the same float, so one that leads back to f is it.
+// units has the powers of ten at which floats are tried.
+var units = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6}
+
+// shortDecimal returns the decimal that f prints as, if that has few digits.
 func shortDecimal(f float64) (coefficient int64, scale int8) {
-	for scale, unit := range [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6} {
-		if whole := math.RoundToEven(f * unit); whole/unit == f && math.Abs(whole) < 1e15 {
-			return int64(whole), int8(scale)
+	for scale, unit := range units {
+		if whole, ok := inUnits(f, unit); ok {
+			return whole, int8(scale)
 		}
 	}
 	return 0, importers.SeeText
+}
+
+// inUnits returns f times unit, if f prints as a decimal that this makes whole. No
+// two decimals of 15 digits have the same float, so one that leads back to f is it.
+func inUnits(f, unit float64) (int64, bool) {
+	whole := math.RoundToEven(f * unit)
+	return int64(whole), whole/unit == f && math.Abs(whole) < 1e15
 }

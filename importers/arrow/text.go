@@ -26,9 +26,21 @@ func columnsOf(batch arrow.RecordBatch) ([]importers.Column, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", batch.ColumnName(i), err)
 		}
-		columns[i] = importers.Column{Text: text, Numbers: numbersOf(values)}
+		columns[i] = importers.Column{Text: text, IsString: isString(values), Numbers: numbersOf(values), Uniform: uniformOf(values)}
 	}
 	return columns, nil
+}
+
+// isString returns the IsString of an importers.Column.
+func isString(values arrow.Array) func(row int) bool {
+	if a, ok := values.(*array.Dictionary); ok {
+		if entry := isString(a.Dictionary()); entry != nil {
+			return func(row int) bool { return a.IsValid(row) && entry(a.GetValueIndex(row)) }
+		}
+	} else if _, ok := values.DataType().(arrow.BinaryDataType); ok {
+		return values.IsValid
+	}
+	return nil
 }
 
 // textOf writes values as a file would have them, and null as nothing.
@@ -73,6 +85,13 @@ func valueText(values arrow.Array) (textFunc, error) {
 	case *array.Timestamp:
 		inZone, err := a.DataType().(*arrow.TimestampType).GetToTimeFunc()
 		return spelled(func(row int) time.Time { return inZone(a.Value(row)) }), err
+	case *array.StringView:
+		return func(text []byte, row int) []byte {
+			if header := a.ValueHeader(row); header.IsInline() {
+				return append(text, header.InlineBytes()...)
+			}
+			return append(text, a.Value(row)...)
+		}, nil
 	case interface{ Value(int) string }:
 		return func(text []byte, row int) []byte { return append(text, a.Value(row)...) }, nil
 	case interface{ Value(int) []byte }:

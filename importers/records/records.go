@@ -48,11 +48,21 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 			if !utf8.ValidString(text) {
 				return nil, fmt.Errorf("record %d: %s is not UTF-8", r.rows, r.header[i])
 			}
-			cells.Add(text)
+			if text == "" && isString(value) {
+				cells.Spans = append(cells.Spans, cells.EmptyString())
+			} else {
+				cells.Add(text)
+			}
 		}
 		cells.EndRow()
 	}
 	return nil, nil
+}
+
+func isString(value any) bool {
+	_, isText := value.(string)
+	bytes, _ := value.([]byte) // as some drivers give text
+	return isText || bytes != nil
 }
 
 // FromRows returns a reader of the rows of a query. It does not close them.

@@ -28,23 +28,47 @@ func (w *worker) convertColumns(cells *importers.Cells) (*store.Block, error) {
 	}
 	block := &store.Block{Rows: rows, Vectors: make([]*store.Vector, vectorsPerColumn*len(w.converters)+1)}
 	for i, c := range w.converters {
-		c.reset(rows)
+		vectors := block.Vectors[vectorsPerColumn*i:]
+		var column importers.Column
+		if c.Cell >= 0 {
+			column = cells.Columns[c.Cell]
+		}
 		// What stands for a missing value is text, even where it looks like a number.
-		if c.Cell < 0 {
-			c.hasEmpty = true
-		} else if column := cells.Columns[c.Cell]; column.Numbers != nil && c.Kind.Numeric() && len(c.missing) == 0 {
-			w.scratch.convertNumbers(c, column, rows)
-		} else {
-			if !w.scratch.spell(column, c.Cell, rows) {
-				return nil, fmt.Errorf("%d records of %s are over the limit of %d MB of text", rows, c.Name, maxColumnText>>20)
+		asNumbers := c.Kind.Numeric() && len(c.missing) == 0
+		if asNumbers && column.Uniform != nil {
+			if vectors[valueVector] = w.scratch.convertUniform(c, column, rows, w.space); vectors[valueVector] != nil {
+				continue
 			}
+		}
+		switch c.reset(rows); {
+		case c.Cell < 0:
+			c.hasEmpty = true
+		case asNumbers && column.Numbers != nil:
+			w.scratch.convertNumbers(c, column, rows)
+		case !w.scratch.spell(column, c.Cell, rows):
+			return nil, fmt.Errorf("%d records of %s are over the limit of %d MB of text", rows, c.Name, maxColumnText>>20)
+		default:
 			if c.convert(&w.scratch.cells, w.records, 0); c.undecided {
 				c.putOff(&w.scratch.cells, w.records, block, w.traits)
 			}
 		}
-		c.finish(w.space, block.Vectors[vectorsPerColumn*i:])
+		c.finish(w.space, vectors)
 	}
 	return block, nil
+}
+
+// convertUniform converts a whole column by judging its largest number. It returns nil if each cell needs a look.
+func (s *columnScratch) convertUniform(c *converter, column importers.Column, rows int, space *store.Space) *store.Vector {
+	s.coefficients = slices.Grow(s.coefficients[:0], rows)[:rows]
+	coefficients, scale := column.Uniform(s.coefficients)
+	if scale == importers.SeeText || scale > keptZeros {
+		return nil
+	}
+	least, most := store.Extremes(coefficients)
+	if least == math.MinInt64 || !c.admit(max(most, -least), scale) {
+		return nil
+	}
+	return store.Uniform(space, coefficients, least, most, scale)
 }
 
 func (s *columnScratch) convertNumbers(c *converter, column importers.Column, rows int) {
@@ -66,15 +90,11 @@ func (s *columnScratch) convertNumbers(c *converter, column importers.Column, ro
 // spell lays out the texts of a column as records that overlap: each starts one span after
 // the last, and has only the given cell. It reports whether they fit.
 func (s *columnScratch) spell(column importers.Column, cell, rows int) bool {
-	text := s.cells.Text[:0]
-	s.cells.Spans = slices.Grow(s.cells.Spans[:0], cell+rows)[:cell+rows]
+	s.cells.Text, s.cells.Spans = s.cells.Text[:0], slices.Grow(s.cells.Spans[:0], cell+rows)[:cell+rows]
 	for row := range rows {
-		start := len(text)
-		if text = column.Text(text, row); len(text) > maxColumnText {
+		if s.cells.Spans[cell+row] = column.Spell(&s.cells, row); len(s.cells.Text) > maxColumnText {
 			return false
 		}
-		s.cells.Spans[cell+row] = importers.Span{Start: uint32(start), End: uint32(len(text))}
 	}
-	s.cells.Text = text
 	return true
 }

@@ -84,7 +84,7 @@ func (c *converter) convert(cells *importers.Cells, records []int32, first int) 
 			}
 		}
 		switch cell = trim(cell); {
-		case verbatim && (span.Start < span.End || cells.IsQuoted(span)) && (c.missing == nil || !c.isMissing(cell)):
+		case verbatim && (span.Start < span.End || cells.IsEmptyString(span)) && (c.missing == nil || !c.isMissing(cell)):
 			c.strings.Set(first+i, text[span.Start:span.End])
 		case len(cell) == 0 || c.missing != nil && c.isMissing(cell):
 			c.hasEmpty = true
@@ -128,13 +128,21 @@ func (c *converter) setShort(row int, coefficient int64, scale int) bool {
 	for scale > min(c.decimals, keptZeros) && coefficient%10 == 0 {
 		coefficient, scale = coefficient/10, scale-1
 	}
-	if size := max(coefficient, -coefficient); size > c.greatest[scale] {
+	if !c.admit(max(coefficient, -coefficient), scale) {
+		return false
+	}
+	c.numbers.Set(row, coefficient, scale)
+	return true
+}
+
+// admit reports whether a coefficient of some size is short and fits its field, and takes note of it if so.
+func (c *converter) admit(size int64, scale int) bool {
+	if size > c.greatest[scale] {
 		if size >= c.limits[scale] {
 			return false
 		}
 		c.greatest[scale] = size
 	}
-	c.numbers.Set(row, coefficient, scale)
 	return true
 }
 

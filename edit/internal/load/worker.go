@@ -121,7 +121,7 @@ func (w *worker) findRecords(b batch) {
 // standsForRecord reports whether a row with no text is a record all the same:
 // the only one of a dataset of nulls, or a lone empty string.
 func (w *worker) standsForRecord(cells *importers.Cells, row []importers.Span, first bool) bool {
-	return first && w.lonePoint || w.width == 1 && w.columns[0].Verbatim && len(row) == 1 && cells.IsQuoted(row[0])
+	return first && w.lonePoint || w.width == 1 && w.columns[0].Verbatim && len(row) == 1 && cells.IsEmptyString(row[0])
 }
 
 func areEmpty(cells *importers.Cells, row []importers.Span) bool {
