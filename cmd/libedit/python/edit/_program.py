@@ -81,9 +81,9 @@ class Program:
             params, parameter_set=parameter_set, layouts=overrides, max_findings=max_findings, all=temporaries
         )
         on = (engine or _default_engine())._handle
-        capsules = streams_of(data)
 
         def start(token: Handle) -> Handle:
+            capsules = streams_of(data)  # not before the token, which refuses a forked child: Polars can hang there
             given = [
                 Input(c_text(name), c_path(source), None)
                 if isinstance(source, str | os.PathLike)

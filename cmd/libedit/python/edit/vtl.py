@@ -61,7 +61,7 @@ def run(
     """Returns the results of a script, with their data as pandas frames or else in `output_folder`."""
     program = _compile(script, data_structures, value_domains, external_routines)
     if not isinstance(datapoints, Mapping):
-        datapoints = {Path(path).stem: path for path in _listed(datapoints)}
+        datapoints = {Path(file).stem: file for path in _listed(datapoints) for file in _files(path, "*.csv")}
     with program.run(datapoints, scalar_values, temporaries=not return_only_persistent) as result:
         if result.format_rules:
             # These callers get no status, so bad input must not pass unseen.
@@ -100,8 +100,8 @@ def _compile(
     return compile(*definitions)
 
 
-def _files(path: str | os.PathLike[str], pattern: str) -> list[Path]:
-    return sorted(Path(path).glob(pattern)) if os.path.isdir(path) else [Path(path)]
+def _files(path: str | os.PathLike[str], pattern: str) -> Sequence[str | os.PathLike[str]]:
+    return sorted(Path(path).glob(pattern)) if os.path.isdir(path) else [path]
 
 
 def _results(summary: Mapping[str, Any], frames: Mapping[str, "pandas.DataFrame"]) -> dict[str, Dataset | Scalar]:

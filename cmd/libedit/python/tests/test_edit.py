@@ -50,6 +50,15 @@ def test_floats_are_the_decimals_that_they_print_as(make, times):
         ("NUMBER; LENGTH 3", pa.array([1.0, None, 1.5, 1e3, float("inf")]), ["1", "", "1.5", "1000", "+Inf"]),
         ("NUMBER; LENGTH 3", pa.array([-999, 1000, -(2**63), None]), ["-999", "1000", str(-(2**63)), ""]),
         ("DOUBLE", pa.array([0.1 + 0.2, 1e-7, 1e20]), ["0.30000000000000004", "0.0000001", "1" + "0" * 20]),
+        ("NUMBER; LENGTH 3", pa.array([-999, 999]), ["-999", "999"]),
+        ("NUMBER; LENGTH 3", pa.array([-1000, 999]), ["-1000", "999"]),
+        ("NUMBER", pa.array([-(2**63), 1]), [str(-(2**63)), "1"]),
+        ("NUMBER", pa.array([1.0, 1.5]), ["1", "1.5"]),
+        ("DOUBLE; LENGTH 4.2", pa.array([1.0, -99.25, 0.5]), ["1", "-99.25", "0.5"]),
+        ("DOUBLE; LENGTH 4.2", pa.array([1.0, 0.125]), ["1", "0.125"]),
+        ("DOUBLE; LENGTH 4.1", pa.array([Decimal("1.50"), Decimal("-2.25")]), ["1.5", "-2.25"]),
+        ("DOUBLE; LENGTH 4.2", pa.array([Decimal("1.50"), Decimal("-2.25")]), ["1.5", "-2.25"]),
+        ("STRING", pa.array(["", None, " a"]), ['""', "", " a"]),
         ("DOUBLE", pa.array([0.1, 2.5], pa.float32()), ["0.1", "2.5"]),
         ("DOUBLE", pa.array([Decimal("-1.50"), Decimal(10**30), None]), ["-1.5", "1" + "0" * 30, ""]),
         ("NUMBER", pa.array([" 7 ", "n/a", None]).dictionary_encode(), ["7", "n/a", ""]),
@@ -129,14 +138,18 @@ def test_ctrl_c_cancels_a_run_while_other_threads_go_on():
     assert check(table).status == "failed"
 
 
-def compile_in_child():
+def use_in_child(frame):
     with pytest.raises(edit.Error, match="spawn"):
         edit.compile({"rules.edit": RULES})
+    with pytest.raises(edit.Error, match="spawn"):
+        check(frame)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_child_is_told_to_use_spawn():
-    child = multiprocessing.get_context("fork").Process(target=compile_in_child, daemon=True)
+    frame = pl.DataFrame(COLUMNS)
+    check(frame)
+    child = multiprocessing.get_context("fork").Process(target=use_in_child, args=[frame], daemon=True)
     child.start()
     child.join(60)
     assert child.exitcode == 0
