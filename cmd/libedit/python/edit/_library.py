@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Callable
 from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p, py_object
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from ._errors import CompileError, Diagnostic, Error
 
@@ -87,6 +87,10 @@ class Handle:
         self._as_parameter_ = c_uint64()
         call(function, *arguments, ctypes.byref(self._as_parameter_))
         self.free = weakref.finalize(self, _library().edit_free, self._as_parameter_)
+
+    def __reduce__(self) -> NoReturn:
+        # In another process the same number would stand for something else.
+        raise TypeError("a program, engine or result cannot be pickled: compile in each process, and send back frames")
 
 
 def c_text(text: str | None) -> bytes | None:

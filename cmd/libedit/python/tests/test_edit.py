@@ -1,6 +1,7 @@
 import datetime
 import multiprocessing
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -153,6 +154,11 @@ def test_a_forked_child_is_told_to_use_spawn():
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+def test_a_program_cannot_go_to_another_process():
+    with pytest.raises(TypeError, match="compile in each process"):
+        pickle.dumps(PROGRAM)
 
 
 def test_runs_let_go_of_their_inputs():

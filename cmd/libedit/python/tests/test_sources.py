@@ -77,7 +77,7 @@ def test_layouts(tmp_path):
     result = PROGRAM.run({"data": file}, {"MOST": 1.5}, layouts={"data": layout})
     assert (result.rules, result.format_rules) == ([("v", "small", "Error", 0, 1, 2)], [])
     assert result.findings.to_polars()["VALUES"][0] == "NAME=é"
-    with pytest.raises(edit.Error, match="(?i)colour"):
+    with pytest.raises(edit.Error, match=r"(?i)colour"):
         too_large(file, layouts={"data": {"colour": "red"}})
 
 
