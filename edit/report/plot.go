@@ -23,8 +23,8 @@ type plotView struct {
 	// Line joins the dots of a series, and From and To are its ends.
 	Line, From, To string
 	Ticks          []dot
-	// Band is the accepted range, if the test has one.
-	Band *band
+	// Bands are the accepted ranges: that of a group, or one for each tested period.
+	Bands []band
 }
 
 type dot struct {
@@ -33,7 +33,7 @@ type dot struct {
 	Outlier bool
 }
 
-type band struct{ Y, Height float64 }
+type band struct{ X, Y, Width, Height float64 }
 
 // plotsOf returns the plots of a rule's first findings, if it has an outlier test.
 func plotsOf(ctx context.Context, w *words, res *edit.Result, r *rule) ([]plotView, error) {
@@ -70,25 +70,33 @@ func draw(w *words, plot edit.Plot) plotView {
 		}
 		return w.printer.Sprint(number.Decimal(value, number.Precision(4)))
 	}
+	lastBounded := points[0]
+	accept := func(p edit.Point, left, width float64) {
+		if !math.IsNaN(p.Lower) || !math.IsNaN(p.Upper) {
+			top, bottom := y(known(p.Upper, high)), y(known(p.Lower, low))
+			view.Bands, lastBounded = append(view.Bands, band{tenths(left), top, tenths(width), max(tenths(bottom-top), 1)}), p
+		}
+	}
 
+	const narrowestBand = 8
+	periodWidth := max((plotRight-plotLeft)/float64(len(points)), narrowestBand)
 	for i, p := range points {
 		x := tenths(plotLeft + (float64(i)+0.5)/float64(len(points))*(plotRight-plotLeft))
 		label := cmp.Or(p.Time, w.Say("at.row", rowText(p.Row)))
 		view.Dots = append(view.Dots, dot{x, y(p.Value), w.Say("labelled", label, figure(p.Value)), p.Outlier})
 		if p.Time != "" {
 			view.Line += fmt.Sprintf("%g,%g ", x, y(p.Value))
+			accept(p, x-periodWidth/2, periodWidth)
 		}
 		if !math.IsNaN(p.Forecast) {
 			view.Forecasts = append(view.Forecasts, dot{X: x, Y: y(p.Forecast), Text: w.Say("labelled", w.Say("plot.forecast"), figure(p.Forecast))})
 		}
 	}
-	lower, upper := points[0].Lower, points[0].Upper
-	if !math.IsNaN(lower) || !math.IsNaN(upper) {
-		top, bottom := y(known(upper, high)), y(known(lower, low))
-		view.Band = &band{top, max(tenths(bottom-top), 1)}
+	if view.From == "" {
+		accept(points[0], plotLeft, plotRight-plotLeft)
 	}
 	const lineHeight = 11
-	for _, value := range []float64{upper, lower, high, low} {
+	for _, value := range []float64{lastBounded.Upper, lastBounded.Lower, high, low} {
 		crowded := func(tick dot) bool { return math.Abs(tick.Y-y(value)) < lineHeight }
 		if !math.IsNaN(value) && !slices.ContainsFunc(view.Ticks, crowded) {
 			view.Ticks = append(view.Ticks, dot{Y: y(value), Text: figure(value)})

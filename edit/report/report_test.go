@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -180,6 +182,38 @@ PROGRAM p { INPUT f data; STEPS { VALIDATION v { INPUT data; RULES {
 	text := write(t, HTML, res, Options{}).String()
 	assert.Equal(t, 1, strings.Count(text, "<svg"))
 	assert.Equal(t, 1, strings.Count(text, "too small"), "an unjudged group is listed apart from the rule's own warnings")
+}
+
+func TestSeriesPlotHasTheBoundsOfEachTestedPeriod(t *testing.T) {
+	data := "P,X\n"
+	for i, x := range []int{100, 113, 108, 92, 109, 120, 118, 99, 115, 129, 125, 108, 124, 135, 134, 114, 133, 190} {
+		data += fmt.Sprintf("%d-Q%d,%d\n", 2020+i/4, i%4+1, x)
+	}
+	for transform, scale := range map[string]func(float64) float64{"NONE": func(x float64) float64 { return x }, "LOG": math.Log} {
+		call := "(X, nback: 2, transform: '" + transform + "' ORDER P)"
+		res := run(t, `
+FORMAT f { FIELDS { P { TYPE PERIOD; } X { TYPE NUMBER; } } }
+PROGRAM p { INPUT f data; STEPS { VALIDATION v { INPUT data; RULES {
+  RECORD far { CONDITION NOT terror`+call+`; ERRMSG "far" (terrorScore`+call+`); }
+} } } }`, data)
+		plots, err := res.Plots(t.Context(), res.Rules()[0], []int64{18}, 3)
+		require.NoError(t, err)
+		require.Len(t, plots, 1)
+		untested, accepted, far := plots[0].Points[0], plots[0].Points[1], plots[0].Points[2]
+		assert.True(t, math.IsNaN(untested.Lower) && math.IsNaN(untested.Upper))
+		assert.True(t, accepted.Lower < accepted.Value && accepted.Value < accepted.Upper)
+
+		// A bound is 4 standard errors from the forecast, on the scale of the model.
+		for f, err := range res.Findings() {
+			require.NoError(t, err)
+			score, err := strconv.ParseFloat(f.Values[strings.LastIndex(f.Values, "=")+1:], 64)
+			require.NoError(t, err)
+			standardError := (scale(far.Value) - scale(far.Forecast)) / score
+			assert.InEpsilon(t, 4*standardError, scale(far.Upper)-scale(far.Forecast), 1e-4)
+			assert.InEpsilon(t, 4*standardError, scale(far.Forecast)-scale(far.Lower), 1e-4)
+		}
+		assert.Equal(t, 2, strings.Count(write(t, HTML, res, Options{}).String(), `<rect class="band"`))
+	}
 }
 
 func TestFilesAreWrittenTogetherOrNotAtAll(t *testing.T) {

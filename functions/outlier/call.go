@@ -20,6 +20,8 @@ var (
 	opFrequency = &fn.Op{SQL: "CASE {0} WHEN 'M' THEN 12 WHEN 'Q' THEN 4 WHEN 'S' THEN 2 ELSE 1 END"}
 	opReason    = &fn.Op{SQL: "nullif(split_part({0}, ';', 1), '')"}
 	opFigure    = &fn.Op{SQL: "TRY_CAST(split_part({0}, ';', CAST({1} AS BIGINT)) AS DOUBLE)"}
+	// opShifted moves a forecast {0} by {1}, which is in logarithms if {2} is 1.
+	opShifted = &fn.Op{SQL: "CASE {2} WHEN 1 THEN exp(least(ln(greatest({0}, 1e-300)) + {1}, 690)) ELSE {0} + {1} END"}
 )
 
 // SeriesOf is the aggregate that gathers a series. Its periods are numbered by whole numbers.
@@ -31,20 +33,36 @@ func SeriesOf(ordinal, value fn.Expr) fn.Expr {
 func PeriodsInYear(frequency fn.Expr) fn.Expr { return opFrequency.Of(fn.PositionType, frequency) }
 
 // A Report is what the test made of a series: why it was not tested, if so, and
-// then a score and a forecast for each tested period, from the last.
+// then some figures for each tested period, from the last.
 type Report struct{ fn.Expr }
+
+// The figures of a period, in their order.
+const (
+	scoreAt = iota
+	forecastAt
+	standardErrorAt
+	loggedAt
+	figuresOfPeriod
+)
 
 // Reason is why the series was not tested, or null.
 func (r Report) Reason() fn.Expr { return opReason.Of(fn.StringType, r.Expr) }
 
 // Score is the score of the period that is age before the last, or null.
-func (r Report) Score(age fn.Expr) fn.Expr { return r.figure(age, 2) }
+func (r Report) Score(age fn.Expr) fn.Expr { return r.figure(age, scoreAt) }
 
 // Forecast is the forecast of the period that is age before the last, or null.
-func (r Report) Forecast(age fn.Expr) fn.Expr { return r.figure(age, 3) }
+func (r Report) Forecast(age fn.Expr) fn.Expr { return r.figure(age, forecastAt) }
 
-func (r Report) figure(age fn.Expr, first int) fn.Expr {
-	return opFigure.Of(fn.GoFloat, r.Expr, fn.Add(fn.Mul(age, fn.Int(2)), fn.Int(first)))
+// ValueAt is the value that would have some score in the period that is age before the last, or null.
+func (r Report) ValueAt(age fn.Expr, score float64) fn.Expr {
+	shift := fn.Mul(r.figure(age, standardErrorAt), Number(score))
+	return opShifted.Of(fn.GoFloat, r.Forecast(age), shift, r.figure(age, loggedAt))
+}
+
+func (r Report) figure(age fn.Expr, at int) fn.Expr {
+	const first = 2 // parts count from 1, and the reason leads
+	return opFigure.Of(fn.GoFloat, r.Expr, fn.Add(fn.Mul(age, fn.Int(figuresOfPeriod)), fn.Int(first+at)))
 }
 
 // Call returns the Report on a series that SeriesOf gathered. The name of the
@@ -100,7 +118,11 @@ func (o Terror) report(observations []observation, period int) string {
 	}
 	var text []byte
 	for _, p := range slices.Backward(result.Points) {
-		for _, figure := range []float64{p.Score, p.Forecast} {
+		figures := [figuresOfPeriod]float64{scoreAt: p.Score, forecastAt: p.Forecast, standardErrorAt: p.StandardError}
+		if result.Log {
+			figures[loggedAt] = 1
+		}
+		for _, figure := range figures {
 			if text = append(text, ';'); !math.IsNaN(figure) {
 				text = strconv.AppendFloat(text, min(max(figure, -1e300), 1e300), 'g', -1, 64)
 			}

@@ -12,6 +12,8 @@ import (
 // forecasts are the figures of TERROR, which are null for a record that is not tested.
 type forecasts struct {
 	score, forecast fn.Expr
+	// valueAt returns the value that would have some score.
+	valueAt func(score float64) fn.Expr
 	// keys part the records into series.
 	keys []fn.Expr
 }
@@ -39,7 +41,7 @@ func terror(c *outlierCall) fn.Expr {
 		return f.forecast
 	}
 	return c.plotted(program.Plot{
-		Keys: f.keys, Time: c.order.Value, Value: c.args[0], Lower: fn.Null, Upper: fn.Null, Forecast: f.forecast,
+		Keys: f.keys, Time: c.order.Value, Value: c.args[0], Lower: f.valueAt(-limit), Upper: f.valueAt(limit), Forecast: f.forecast,
 		Outlier: fn.IsTrue(fn.Compare(fn.Abs(f.score), fn.GreaterOrEqual, outlier.Number(limit))),
 	})
 }
@@ -76,6 +78,7 @@ func (c *outlierCall) forecasts(j *judgement, settings outlier.Terror, frequency
 	return forecasts{
 		frame.Let("score", fn.If(tested, report.Score(age), fn.Null)),
 		frame.Let("forecast", fn.If(tested, report.Forecast(age), fn.Null)),
+		func(score float64) fn.Expr { return fn.If(tested, report.ValueAt(age, score), fn.Null) },
 		keys,
 	}
 }
