@@ -2,10 +2,12 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -72,4 +74,31 @@ func TestPageInBrowser(t *testing.T) {
 	assert.Equal(t, []string{"n/a"}, visible("td.marked.Error")[1:])
 	press("#search", "zzz")
 	assert.Equal(t, []string{"Nothing on this page matches."}, visible("#nothing"))
+}
+
+func TestPageInPrint(t *testing.T) {
+	var names []string
+	for i := range 40 {
+		names = append(names, fmt.Sprint("F", i))
+	}
+	res := run(t, `FORMAT f { FIELDS { `+strings.Join(names, " { TYPE NUMBER; } ")+` { TYPE NUMBER; } } }
+PROGRAM p { INPUT f data; STEPS { VALIDATION v { INPUT data; RULES { RECORD r { CONDITION F39 < 0; } } } } }`,
+		strings.Join(names, ",")+"\n"+strings.Repeat("1234567,", 39)+"1\n")
+	path := filepath.Join(t.TempDir(), "report.html")
+	require.NoError(t, WriteFiles(t.Context(), res, Options{}, path))
+	ctx := browse(t, path)
+	evaluate := func(code string) string {
+		text, err := chromedp.Run(ctx, chromedp.Evaluate[string](code))
+		require.NoError(t, err)
+		return text
+	}
+	const filtersShow = `String(document.getElementById("filters").checkVisibility())`
+
+	require.NoError(t, chromedp.Do(ctx, chromedp.Focus(chromedp.CSS("#search")), chromedp.KeyEvent("F39")))
+	assert.Equal(t, `"F39"`, evaluate(`
+		[...document.styleSheets[0].cssRules].find(rule => rule.conditionText === "print").media.mediaText = "all";
+		dispatchEvent(new Event("beforeprint"));
+		getComputedStyle(document.querySelector("td.marked"), "::after").content`))
+	assert.Equal(t, "true", evaluate(filtersShow), "a filtered page must not pass for the whole")
+	assert.Equal(t, "false", evaluate(`document.getElementById("search").value = ""; filter();`+filtersShow))
 }

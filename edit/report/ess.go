@@ -113,7 +113,11 @@ func (e *essWriter) finding(r *rule, f edit.Finding) {
 	if r != nil {
 		expression = cmp.Or(r.Condition, expression)
 	}
-	item := essItem{Type: "validation", Rule: &essRule{e.language, expression, essSeverities[f.Severity], f.Rule + ": " + f.Message}, Value: "0"}
+	description := f.Rule
+	if f.Message != "" && f.Message != f.Rule {
+		description += ": " + f.Message
+	}
+	item := essItem{Type: "validation", Rule: &essRule{e.language, expression, essSeverities[f.Severity], description}, Value: "0"}
 	if f.Unknown {
 		item.Value = "NA"
 	}

@@ -39,6 +39,7 @@ function filter() {
     if (!dataset.hidden) shown++;
   }
   byId("nothing").hidden = shown > 0;
+  form.classList.toggle("active", narrowed || words.length > 0);
 }
 
 form.hidden = false;
@@ -59,8 +60,20 @@ document.addEventListener("click", event => {
   setTimeout(() => (own[1] ?? own[0])?.focus());
 });
 
+// Paper does not scroll, so a wide record wraps, and each of its cells names its field.
+function labelWideTables() {
+  const mostColumns = 13;
+  for (const table of all(".records")) {
+    const names = all("thead th", table).map(head => head.textContent);
+    if (names.length <= mostColumns) continue;
+    table.classList.add("wide");
+    for (const row of table.tBodies[0].rows) names.forEach((name, i) => { row.cells[i].dataset.field = name; });
+  }
+}
+
 let closed = [];
 addEventListener("beforeprint", () => {
+  labelWideTables();
   closed = rules.filter(rule => !rule.open && rule.dataset.kind !== "clean");
   for (const rule of closed) rule.open = true;
 });
