@@ -109,6 +109,12 @@ func TestESS(t *testing.T) {
 	assert.Subset(t, counts, map[string]string{"passed(sign)": "2", "failed(sign)": "1", "unknown(sign)": "1"})
 }
 
+func TestESSNamesARuleOnce(t *testing.T) {
+	rules := strings.Replace(shopRules, "Many staff", "small", 1)
+	text := write(t, ESS, run(t, rules, shopData), Options{}).String()
+	assert.Contains(t, text, `"severity":"warning","description":"small"`)
+}
+
 func TestWorkbook(t *testing.T) {
 	book, err := excelize.OpenReader(write(t, Workbook, run(t, shopRules, shopData), Options{Lang: "de"}))
 	require.NoError(t, err)
