@@ -1,6 +1,7 @@
 package edit_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,14 +10,14 @@ import (
 	"github.com/editgo/edit-go/edit"
 )
 
-func TestEmptyStringOfAStructIsNotNullInVTL(t *testing.T) {
-	prog, err := edit.Compile(edit.Text("p.vtl", "r <- isnull(d);"), edit.Text("d.json", `{"name": "d", "components": [
-		{"name": "K", "role": "Identifier", "data_type": "Integer"}, {"name": "S", "role": "Measure", "data_type": "String"}]}`))
+func TestEmptyStringsSurviveEachFormInVTL(t *testing.T) {
+	const file = "K,S\n1,\"\"\n2,\n3,a\n4,\"\"\n"
+	prog, err := edit.Compile(edit.Text("p.vtl", "e <- d;"), edit.Text("s.json", `{"datasets": [{"name": "d", "components": [
+		{"name": "K", "role": "Identifier", "data_type": "Integer"}, {"name": "S", "role": "Measure", "data_type": "String"}]}]}`))
 	require.NoError(t, err)
-	type record struct {
-		K int
-		S *string
+	for _, name := range []string{"e.csv", "e.jsonl", "e.parquet"} {
+		path := filepath.Join(t.TempDir(), name)
+		require.NoError(t, runOn(t, engine, prog, csv(file)).Dataset("e").WriteFile(t.Context(), path))
+		assert.Equal(t, file, written(t, runOn(t, engine, prog, edit.Path(path)).Dataset("e")), name)
 	}
-	res := runOn(t, engine, prog, edit.Structs([]record{{1, new("")}, {2, nil}, {3, new("a")}}))
-	assert.Equal(t, "K,bool_var\n1,false\n2,true\n3,false\n", written(t, res.Dataset("r")))
 }

@@ -183,6 +183,9 @@ func (r *Reader) readMembers(cells *importers.Cells) error {
 		start := len(cells.Text)
 		cells.Text = appendText(cells.Text, value)
 		r.row[column], r.lastSet[column] = cells.Since(start), r.records
+		if string(value) == `""` {
+			r.row[column] = cells.EmptyString()
+		}
 	}
 	_, err := r.decoder.ReadToken()
 	return err

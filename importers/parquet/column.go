@@ -92,6 +92,8 @@ func (c *column) fill(cells *importers.Cells, spans []importers.Span, stride, ro
 
 func (c *column) write(cells *importers.Cells, value int) importers.Span {
 	start := len(cells.Text)
-	cells.Text = c.text(cells.Text, value)
+	if cells.Text = c.text(cells.Text, value); len(cells.Text) == start && c.typ.Kind() == parquet.ByteArray {
+		return cells.EmptyString()
+	}
 	return cells.Since(start)
 }
