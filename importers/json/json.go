@@ -43,7 +43,7 @@ type Reader struct {
 
 	// announced is how many columns the loader has been told of. held is a record that has more.
 	announced int
-	held      []string
+	held      []*string
 }
 
 type member struct {
@@ -128,17 +128,34 @@ func (r *Reader) begin(cells *importers.Cells) error {
 	}
 	cells.AddRow(r.header)
 	if r.held != nil {
-		cells.AddRow(r.held)
+		r.release(cells)
 	}
 	r.announced, r.held = len(r.header), nil
 	return nil
 }
 
 func (r *Reader) hold(cells *importers.Cells) {
-	r.held = make([]string, len(r.row))
+	r.held = make([]*string, len(r.row))
 	for i, span := range r.row {
-		r.held[i] = string(cells.Cell(span))
+		if span.Start < span.End || cells.IsEmptyString(span) {
+			r.held[i] = new(string(cells.Cell(span)))
+		}
 	}
+}
+
+// release adds the record that is held.
+func (r *Reader) release(cells *importers.Cells) {
+	for _, text := range r.held {
+		switch {
+		case text == nil:
+			cells.Add("")
+		case *text == "":
+			cells.Spans = append(cells.Spans, cells.EmptyString())
+		default:
+			cells.Add(*text)
+		}
+	}
+	cells.EndRow()
 }
 
 // readRecord adds the text of the next record to cells, and sets row to its spans.

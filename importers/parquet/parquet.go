@@ -140,6 +140,9 @@ func (r *Reader) checkText(cells *importers.Cells, last int64) error {
 		return nil
 	}
 	at := slices.IndexFunc(cells.Spans, func(span importers.Span) bool { return !utf8.Valid(cells.Cell(span)) })
+	if at < 0 {
+		return nil // only the marks of empty strings are not
+	}
 	width := len(r.header)
 	return fmt.Errorf("record %d: %s is not UTF-8", last-int64(len(cells.Ends)-1-at/width), r.header[at%width])
 }

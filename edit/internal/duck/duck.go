@@ -48,6 +48,7 @@ func Open(config Config) (*sql.DB, error) {
 		"disabled_optimizers": {"common_subplan,cte_filter_pusher,late_materialization,join_elimination,column_lifetime"},
 	}
 	if config.Memory > 0 {
+		settings.Del("async_threads") // they do help with spilling
 		settings.Set("memory_limit", strconv.FormatInt(config.Memory, 10)+"B")
 	}
 	if config.Threads > 0 {
