@@ -33,6 +33,8 @@ func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A closed pipe must be an error, or it would end the process with its temporary files still there.
+	signal.Ignore(syscall.SIGPIPE)
 
 	root := &cobra.Command{
 		Use:   "edit",
@@ -55,7 +57,7 @@ func execute() int {
 	}
 	if _, ok := errors.AsType[edit.Diagnostics](err); ok {
 		fmt.Fprintln(os.Stderr, err)
-	} else {
+	} else if !errors.Is(err, syscall.EPIPE) {
 		fmt.Fprintln(os.Stderr, "edit:", err)
 	}
 	return exitCannotRun
