@@ -86,3 +86,6 @@ func floatText(f float64, bits int) string {
 	}
 	return strconv.FormatFloat(f, 'f', -1, bits)
 }
+
+// Int returns a value that is known to be a whole number of modest size, such as a count or a code.
+func Int(v Value) int { return int(v.(decimal.Decimal).IntPart()) }

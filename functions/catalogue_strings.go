@@ -9,11 +9,11 @@ import (
 	"github.com/editgo/edit-go/format"
 )
 
-// blanks is a space, a tab, the line ends and a space that does not break.
-const blanks = "concat(' ', chr(9), chr(10), chr(13), chr(160))"
+// Blanks is the SQL for what trimming removes: a space, a tab, the line ends and a space that does not break.
+const Blanks = "concat(' ', chr(9), chr(10), chr(13), chr(160))"
 
 var (
-	opTrim = &Op{SQL: "trim({0}, " + blanks + ")"}
+	opTrim = &Op{SQL: "trim({0}, " + Blanks + ")"}
 
 	opPadDecimals = &Op{SQL: "split_part({0}, '.', 1) || CASE WHEN {1} <= 0 THEN '' " +
 		"ELSE '.' || rpad(split_part({0}, '.', 2), CAST({1} AS INTEGER), '0') END", Precedence: Additive}
@@ -50,12 +50,12 @@ var stringFunctions = []*Function{
 	},
 	{
 		Name: "ltrim", Params: texts("s"), Doc: "s trimmed at its start.",
-		Build:    sql(StringType, "ltrim({0}, "+blanks+")"),
+		Build:    sql(StringType, "ltrim({0}, "+Blanks+")"),
 		Examples: []Example{{"length(ltrim('  a '))", "2"}},
 	},
 	{
 		Name: "rtrim", Params: texts("s"), Doc: "s trimmed at its end.",
-		Build:    sql(StringType, "rtrim({0}, "+blanks+")"),
+		Build:    sql(StringType, "rtrim({0}, "+Blanks+")"),
 		Examples: []Example{{"length(rtrim('  a '))", "3"}},
 	},
 	{

@@ -31,9 +31,7 @@ func (f *Frame) Attach(groups *Aggregate, keys []fn.Expr) {
 
 // Position returns a whole number that puts the rows in the given order.
 func (f *Frame) Position(order []SortKey) fn.Expr {
-	def := Define("position", fn.RowNumber(f.Rel.Size().Most))
-	f.Rel = NewWindow(f.Rel, def, nil, order)
-	return def.Column
+	return f.Over("position", fn.RowNumber(f.Rel.Size().Most), nil, order, nil)
 }
 
 // Over returns a window call as a column. The extent may be nil.

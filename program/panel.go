@@ -1,9 +1,6 @@
 package program
 
 import (
-	"github.com/shopspring/decimal"
-
-	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 )
 
@@ -42,5 +39,3 @@ func (p *Panel) Report(rel Rel, rule, outcome, row, keys, values fn.Expr) {
 func (p *Panel) Examine(rel Rel, rule, weight fn.Expr) {
 	p.plan.counters = append(p.plan.counters, counter{rel: rel, code: fn.Add(rule, fn.Int(p.examined)), weight: weight})
 }
-
-func wholeOf(v format.Value) int { return int(v.(decimal.Decimal).IntPart()) }

@@ -92,7 +92,7 @@ func (b *Builder) origins(rel Rel, origin fn.Expr) []int {
 	rows, _ := b.Fetch(distinct, distinct.Keys[0].Column)
 	origins := make([]int, max(len(rows), 1))
 	for i, row := range rows {
-		origins[i] = int(row[0].(decimal.Decimal).IntPart())
+		origins[i] = format.Int(row[0])
 	}
 	slices.Sort(origins)
 	return origins

@@ -49,13 +49,13 @@ func (b *Builder) firstFindings(log *Log) (texts []string) {
 	code, row, keys, values, all := c[0], c[1], c[2], c[3], &Frame{rel}
 	place := all.Position(Ascending(row, fn.Abs(code), keys))
 	rows, _ := b.Fetch(NewFilter(all.Rel, fn.Compare(place, fn.LessOrEqual, fn.Int(listedCells+1))), place, code, row, keys, values)
-	slices.SortFunc(rows, func(a, b []format.Value) int { return wholeOf(a[0]) - wholeOf(b[0]) })
+	slices.SortFunc(rows, func(a, b []format.Value) int { return format.Int(a[0]) - format.Int(b[0]) })
 	for _, r := range rows[:min(len(rows), listedCells)] {
 		text := strings.TrimSpace("record " + format.Text(r[2]))
 		if r[3] != nil {
 			text += fmt.Sprintf(" (%s)", r[3])
 		}
-		if text += ": " + b.plan.Check(wholeOf(r[1])).Message; r[4] != nil && !strings.HasSuffix(format.Text(r[4]), "=") {
+		if text += ": " + b.plan.Check(format.Int(r[1])).Message; r[4] != nil && !strings.HasSuffix(format.Text(r[4]), "=") {
 			text += fmt.Sprintf(": %.200s", r[4])
 		}
 		texts = append(texts, text)

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 )
@@ -135,7 +133,7 @@ func (p *Plan) Work() (kept []Query, tally Query) {
 // of Work's tally query; or it returns the first refusal. If limit is positive,
 // the logs keep only so many findings of each rule.
 func (p *Plan) Tally(rows [][]format.Value, limit int64) error {
-	codeOf := func(row []format.Value) int { return int(row[0].(decimal.Decimal).IntPart()) }
+	codeOf := func(row []format.Value) int { return format.Int(row[0]) }
 	slices.SortFunc(rows, func(a, b []format.Value) int { return codeOf(a) - codeOf(b) })
 	logged := map[*Log]map[*Rule]int64{}
 	for _, row := range rows {

@@ -30,8 +30,25 @@ var DuckDB = &Dialect{
 	expand: &fn.Op{SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"},
 }
 
-// Dialects returns the dialects that there are.
-func Dialects() []*Dialect { return []*Dialect{DuckDB} }
+var dialects = []*Dialect{DuckDB}
+
+// DialectNames returns the names of the dialects that there are.
+func DialectNames() (names []string) {
+	for _, d := range dialects {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+// DialectNamed returns the dialect with a name, in any letter case, or nil.
+func DialectNamed(name string) *Dialect {
+	for _, d := range dialects {
+		if strings.EqualFold(d.Name, name) {
+			return d
+		}
+	}
+	return nil
+}
 
 // Name quotes any text as an identifier.
 func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

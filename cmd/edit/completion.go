@@ -9,10 +9,7 @@ import (
 
 // addCompletions offers the values of the flags that have only a few, in every command that has them.
 func addCompletions(root *cobra.Command) {
-	choices := map[string][]string{"fail-on": {"error", "warning"}, "to": edit.Forms(), "lang": {"en", "fr", "de"}}
-	for _, dialect := range sqlgen.Dialects() {
-		choices["dialect"] = append(choices["dialect"], dialect.Name)
-	}
+	choices := map[string][]string{"fail-on": {"error", "warning"}, "to": edit.Forms(), "lang": {"en", "fr", "de"}, "dialect": sqlgen.DialectNames()}
 	for _, cmd := range root.Commands() {
 		for flag, values := range choices {
 			if cmd.Flags().Lookup(flag) != nil {

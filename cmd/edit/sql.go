@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,17 +13,14 @@ func sqlCommand() *cobra.Command {
 	var program programFlag
 	var parameters parameterFlags
 	var dialect string
-	var names []string
-	for _, d := range sqlgen.Dialects() {
-		names = append(names, d.Name)
-	}
+	names := sqlgen.DialectNames()
 	cmd := &cobra.Command{
 		Use:   "sql FILE...",
 		Short: "Print the SQL that a program comes down to",
 		Args:  needsFiles,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			i := slices.Index(names, strings.ToLower(dialect))
-			if i < 0 {
+			chosen := sqlgen.DialectNamed(dialect)
+			if chosen == nil {
 				return fmt.Errorf("--dialect takes %s, not %q", strings.Join(names, " or "), dialect)
 			}
 			options, err := parameters.options()
@@ -35,7 +31,7 @@ func sqlCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			sql, err := prog.SQL(sqlgen.Dialects()[i], options...)
+			sql, err := prog.SQL(chosen, options...)
 			if err != nil {
 				return err
 			}

@@ -61,12 +61,8 @@ func goSQL(program C.edit_handle, dialectName, optionsJSON *C.char, out **C.char
 }
 
 func dialectNamed(name string) (*sqlgen.Dialect, error) {
-	var names []string
-	for _, d := range sqlgen.Dialects() {
-		if name == "" || strings.EqualFold(d.Name, name) {
-			return d, nil
-		}
-		names = append(names, d.Name)
+	if d := sqlgen.DialectNamed(cmp.Or(name, sqlgen.DuckDB.Name)); d != nil {
+		return d, nil
 	}
-	return nil, fmt.Errorf("the dialect is %s, not %q", strings.Join(names, " or "), name)
+	return nil, fmt.Errorf("the dialect is %s, not %q", strings.Join(sqlgen.DialectNames(), " or "), name)
 }

@@ -108,9 +108,7 @@ func mentionsSides(e expr) bool {
 func (l *lowering) dedupByKeys(d *dataset, keys []fn.Expr, how dedup, in *scope) *dataset {
 	position := d.counter()
 	numbered := func(order ...program.SortKey) fn.Expr {
-		def := program.Define("repeat", fn.RowNumber(d.Rel.Size().Most))
-		d.Rel = program.NewWindow(d.Rel, def, keys, order)
-		return def.Column
+		return d.Over("repeat", fn.RowNumber(d.Rel.Size().Most), keys, order, nil)
 	}
 	if !how.all {
 		// Neighbours with equal keys have equally many other rows before them.

@@ -3,8 +3,7 @@ package ecl
 import (
 	"slices"
 
-	"github.com/shopspring/decimal"
-
+	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 )
@@ -68,7 +67,7 @@ func (l *lowering) fetchNumbers(rel program.Rel, xs ...fn.Expr) (rows [][]int) {
 	for _, values := range fetched {
 		numbers := make([]int, len(values))
 		for i, v := range values {
-			numbers[i] = int(v.(decimal.Decimal).IntPart())
+			numbers[i] = format.Int(v)
 		}
 		rows = append(rows, numbers)
 	}

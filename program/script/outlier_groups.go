@@ -187,9 +187,7 @@ func (c *outlierCall) cuts(j *judgement, s gapSearch) cuts {
 	buckets, bucket := groupBy(records.Rel, append([]fn.Expr{outlier.Bucket(value, width)}, c.keys...))
 	least, size := bucket.Reduce("least", fn.MinOf(value)), bucket.Reduce("records", fn.CountWhere(fn.True, records.Rel.Size().Most))
 	inOrder := func(name string, call fn.Expr) fn.Expr {
-		def := program.Define(name, call)
-		buckets.Rel = program.NewWindow(buckets.Rel, def, buckets.keys[1:], program.Ascending(least))
-		return def.Column
+		return buckets.Over(name, call, buckets.keys[1:], program.Ascending(least), nil)
 	}
 	ofGroup := func(x fn.Expr) fn.Expr { return bucket.Reduce("shared", fn.AnyOf(x)) }
 	previous := inOrder("previous", outlier.Previous(bucket.Reduce("greatest", fn.MaxOf(value))))

@@ -3,8 +3,6 @@ package vtl
 import (
 	"slices"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/functions/vtlops"
@@ -172,7 +170,7 @@ func (l *lowering) fill(t *timeline, all bool) *dataset {
 
 	longest := 0
 	if seen := l.Observer(series)(fn.MaxOf(span)); seen != nil && seen[0] != nil {
-		longest = int(seen[0].(decimal.Decimal).IntPart())
+		longest = format.Int(seen[0])
 	}
 	numbers, n := upTo(longest)
 	expected := &program.Frame{Rel: program.NewJoin(program.Inner, series.Rel, numbers, fn.Compare(n, fn.LessOrEqual, span))}

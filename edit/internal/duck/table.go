@@ -13,6 +13,7 @@ import (
 	"github.com/editgo/edit-go/edit/internal/load"
 	"github.com/editgo/edit-go/edit/internal/store"
 	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 	"github.com/editgo/edit-go/sqlgen"
 )
@@ -112,7 +113,7 @@ func (t *hostTable) needsLoading(c load.Column) bool {
 
 // Trimming is slow, so it is kept for the columns in which some cell is empty or starts or ends with a blank.
 const (
-	trimmed     = "nullif(trim(%s, concat(' ', chr(9), chr(10), chr(13), chr(160))), '')"
+	trimmed     = "nullif(trim(%s, " + fn.Blanks + "), '')"
 	mayBePadded = "bool_or(%s < '!' OR starts_with(%[1]s, chr(160)) OR ends_with(%[1]s, ' ') OR ends_with(%[1]s, chr(9)) OR " +
 		"ends_with(%[1]s, chr(10)) OR ends_with(%[1]s, chr(13)) OR ends_with(%[1]s, chr(160))) IS TRUE"
 )
