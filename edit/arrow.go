@@ -4,9 +4,7 @@ import (
 	"context"
 	"unsafe"
 
-	"github.com/editgo/edit-go/format"
-	fn "github.com/editgo/edit-go/functions"
-	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/edit/internal/execute"
 )
 
 // ExportArrow fills a C struct ArrowArrayStream with the records of d, in order.
@@ -15,19 +13,7 @@ func (d *Dataset) ExportArrow(ctx context.Context, stream unsafe.Pointer) error 
 	if d.err != nil {
 		return d.err
 	}
-	return d.result.executor.ExportArrow(ctx, d.plan.Query(arrowCell), stream)
-}
-
-// arrowCell widens whole numbers, so that the type of a column seldom depends on the data.
-func arrowCell(f program.Field) fn.Expr {
-	t := f.Value.Type().Plain()
-	switch {
-	case t.Kind == format.Null:
-		t = fn.StringType
-	case f.Kind == format.Integer && t.IsExact():
-		t = format.Common(t, format.Digits(format.Integer, format.ShortDigits, 0))
-	}
-	return fn.Cast(f.Value, t)
+	return d.result.executor.Export(ctx, d.plan.Query(storedCell), func(s execute.Embedded, sql string) error { return s.ExportArrow(ctx, sql, stream) })
 }
 
 // AllFindings returns what Findings does as one dataset, with the fields of an error dataset.

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/editgo/edit-go/edit/internal/duck"
+	"github.com/editgo/edit-go/edit/internal/execute"
 	"github.com/editgo/edit-go/edit/internal/store"
 )
 
@@ -20,6 +22,8 @@ type Engine struct {
 	// database waits for DuckDB, which starts while the caller does other things.
 	database func() (*duck.Database, error)
 	owned    *sql.DB
+	// server, if set, runs the programs. DuckDB then only passes on what is uploaded, and writes files.
+	server execute.Server
 }
 
 // An Option configures an Engine.
@@ -29,6 +33,7 @@ type engineConfig struct {
 	memory  int64
 	threads int
 	host    *sql.DB
+	server  string
 }
 
 // MinMemory is the least that Memory takes.
@@ -60,12 +65,21 @@ func Open(options ...Option) (*Engine, error) {
 		return nil, fmt.Errorf("%d is not a number of threads", c.threads)
 	case c.memory != 0 && c.memory < MinMemory:
 		return nil, fmt.Errorf("a memory limit must be at least %d MB", MinMemory/1_000_000)
+	case c.server != "" && c.host != nil:
+		return nil, errors.New("an engine has a Server or a Database, not both")
+	}
+	var server execute.Server
+	if c.server != "" {
+		var err error
+		if server, err = execute.Connect(c.server); err != nil {
+			return nil, err
+		}
 	}
 	tempDir, err := os.MkdirTemp("", "edit-")
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{threads: c.threads, tempDir: tempDir, budget: store.NewBudget(defaultInputMemory, tempDir)}
+	e := &Engine{threads: c.threads, tempDir: tempDir, server: server, budget: store.NewBudget(defaultInputMemory, tempDir)}
 	if c.threads == 0 {
 		e.threads = runtime.GOMAXPROCS(0)
 	}
@@ -84,19 +98,31 @@ func Open(options ...Option) (*Engine, error) {
 	return e, nil
 }
 
+// embedded starts a session in DuckDB.
+func (e *Engine) embedded(ctx context.Context) (*duck.Session, error) {
+	database, err := e.database()
+	if err != nil {
+		return nil, err
+	}
+	return database.Begin(ctx)
+}
+
 // Close frees the engine and removes its temporary files. Close its results first.
 func (e *Engine) Close() error {
 	var err error
 	if _, _ = e.database(); e.owned != nil {
 		err = e.owned.Close()
 	}
+	if e.server != nil {
+		err = errors.Join(err, e.server.Close())
+	}
 	return errors.Join(err, os.RemoveAll(e.tempDir))
 }
 
 // Abandon is for a process that is about to exit. It reports whether the engine
-// has nothing left on disk. If so it and its results need not be closed, which
+// has nothing left on disk or on a server. If so it and its results need not be closed, which
 // saves freeing their memory, and they must not be used again.
 func (e *Engine) Abandon() bool {
 	_, _ = e.database() // the process must not exit while DuckDB starts
-	return os.Remove(e.tempDir) == nil
+	return e.server == nil && os.Remove(e.tempDir) == nil
 }

@@ -2,10 +2,8 @@ package edit
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -15,9 +13,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/editgo/edit-go/edit/internal/execute"
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/importers"
+	"github.com/editgo/edit-go/importers/csv"
 	"github.com/editgo/edit-go/importers/gesmes"
 	"github.com/editgo/edit-go/importers/json"
 	"github.com/editgo/edit-go/importers/remote"
@@ -57,37 +57,34 @@ var forms = []form{
 }
 
 func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
-	if d.Len == 0 {
-		return os.WriteFile(path, csvHeader(d.Fields), 0o666)
+	// An empty result needs no query, which counts on small data.
+	if d.Len == 0 || !d.result.executor.IsEmbedded() {
+		return asText(csv.Write)(ctx, d, path, nil)
 	}
-	return d.result.executor.WriteCSV(ctx, d.plan.Query(program.Field.Text), path)
-}
-
-// csvHeader spares the engine a query for each empty result, which counts on small data.
-func csvHeader(fields []Field) []byte {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
-	}
-	var b bytes.Buffer
-	_ = csv.NewWriter(&b).WriteAll([][]string{names}) // a buffer does not fail
-	return b.Bytes()
+	return d.result.executor.Export(ctx, d.plan.Query(program.Field.Text), func(s execute.Embedded, sql string) error { return s.WriteCSV(ctx, sql, path) })
 }
 
 func writeParquet(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
-	return d.result.executor.WriteParquet(ctx, d.plan.Query(func(f program.Field) fn.Expr {
-		// The type is the format's where that holds the values, so that the files of several runs agree.
-		t, declared := f.Value.Type().Plain(), f.DeclaredType()
-		switch {
-		case t.Kind == format.Null:
-			t = fn.StringType
-		case f.Kind == format.Integer && t.IsExact():
-			t = format.Common(t, format.Digits(format.Integer, format.ShortDigits, 0))
-		case f.Length > 0 && declared.IsExact() && t.IsExact() && format.Common(t, declared).IsExact():
-			t = format.Common(t, declared)
-		}
-		return fn.Cast(f.Value, t)
-	}), path)
+	return d.result.writeParquet(ctx, d.plan.Query(storedCell), path)
+}
+
+func (r *Result) writeParquet(ctx context.Context, q program.Query, path string) error {
+	return r.executor.Export(ctx, q, func(s execute.Embedded, sql string) error { return s.WriteParquet(ctx, sql, path) })
+}
+
+// storedCell gives a field the type of its format where that holds the values,
+// and widens whole numbers, so that the typed outputs of several runs agree.
+func storedCell(f program.Field) fn.Expr {
+	t, declared := f.Value.Type().Plain(), f.DeclaredType()
+	switch {
+	case t.Kind == format.Null:
+		t = fn.StringType
+	case f.Kind == format.Integer && t.IsExact():
+		t = format.Common(t, format.Digits(format.Integer, format.ShortDigits, 0))
+	case f.Length > 0 && declared.IsExact() && t.IsExact() && format.Common(t, declared).IsExact():
+		t = format.Common(t, declared)
+	}
+	return fn.Cast(f.Value, t)
 }
 
 // asText makes a form of a function that writes records from their text.

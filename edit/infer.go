@@ -23,7 +23,7 @@ func Infer(ctx context.Context, name string, in Input, layout format.Layout) (*f
 }
 
 func (in Input) infer(ctx context.Context, layout format.Layout) (*format.Format, error) {
-	if in.table != nil || !in.isGiven() {
+	if in.held != nil || !in.isGiven() {
 		return nil, errors.New("a format is inferred only from a file or from rows")
 	}
 	draft := infer.NewDraft(layout)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/editgo/edit-go/edit/internal/execute"
 	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/records"
 	"github.com/editgo/edit-go/importers/remote"
@@ -20,7 +21,7 @@ type Input struct {
 	path   string
 	stream io.Reader
 	values func() (importers.Reader, error)
-	table  []string
+	held   *execute.Place
 }
 
 // Path is a file in any of the formats of docs/formats.md, which is known by its
@@ -49,22 +50,27 @@ func Cells(reader importers.Reader) Input {
 	return Input{values: func() (importers.Reader, error) { return reader, nil }}
 }
 
-// Table is a table or view in the engine's Database, which a run only reads.
+// Table is a table or view in the engine's Database or Server, which a run only reads.
 // Give its name as "sales" or "schema.sales", or in parts if one has a dot.
 func Table(name string, more ...string) Input {
+	parts := append([]string{name}, more...)
 	if len(more) == 0 {
-		return Input{table: strings.Split(name, ".")}
+		parts = strings.Split(name, ".")
 	}
-	return Input{table: append([]string{name}, more...)}
+	return Input{held: &execute.Place{Table: parts}}
 }
 
 func (in Input) isGiven() bool {
-	return in.path != "" || in.stream != nil || in.values != nil || in.table != nil
+	return in.path != "" || in.stream != nil || in.values != nil || in.held != nil
 }
 
 // describe names an input in a message.
 func (in Input) describe(name string) string {
-	if where := remote.Redacted(in.path) + strings.Join(in.table, "."); where != "" {
+	where := remote.Redacted(in.path)
+	if in.held != nil {
+		where = remote.Redacted(in.held.Parquet) + strings.Join(in.held.Table, ".")
+	}
+	if where != "" {
 		return fmt.Sprintf("input %s (%s)", name, where)
 	}
 	return "input " + name

@@ -58,6 +58,10 @@ func (r *run) withCache(ctx context.Context, b *program.Binding, p *program.Prog
 	if p.Needs == nil {
 		return inputs, nil
 	}
+	if r.engine.server != nil {
+		r.notes = append(r.notes, "PERSIST keeps nothing on a server")
+		return inputs, nil
+	}
 	folder := r.cache
 	if home, err := os.UserCacheDir(); folder == "" && err == nil {
 		folder = filepath.Join(home, "edit", "persist")
@@ -207,7 +211,7 @@ func (c *runCache) Keep(e program.Entry, q program.Query) (*program.Table, error
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(file.Close(), c.run.executor.WriteParquet(c.ctx, stored, file.Name())); err != nil {
+	if err := errors.Join(file.Close(), c.run.writeParquet(c.ctx, stored, file.Name())); err != nil {
 		return nil, err
 	}
 	if d.Rows, err = c.count(entryTable(file.Name(), d)); err != nil {

@@ -117,23 +117,24 @@ func (p *Program) SQL(dialect *sqlgen.Dialect, options ...RunOption) (string, er
 	if err != nil {
 		return "", err
 	}
-	plan, err := p.program.Bind(program.Binding{Parameters: parameters}, new(program.Reporter))
+	plan, scripts, err := statements(p.program, dialect, program.Binding{Parameters: parameters})
 	if err != nil {
 		return "", err
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, sqlPreface, p.program.Name, dialect.Name)
-	generator := sqlgen.NewGenerator(dialect)
+	fmt.Fprintf(&b, sqlPreface, p.program.Name, dialect.Title)
+	for _, setting := range dialect.Settings {
+		fmt.Fprintf(&b, "%s;\n", setting)
+	}
 	write := func(title string, script sqlgen.Script) {
 		for _, statement := range slices.Concat(script.Setup...) {
 			fmt.Fprintf(&b, "\n%s;\n", statement)
 		}
 		fmt.Fprintf(&b, "\n-- %s\n%s;\n", title, script.Select)
 	}
-	kept, tally := plan.Work()
-	write("The failures of each check, under a negative code if unknown, and other counts.", generator.Script(tally, kept...))
-	for _, result := range plan.Results {
-		write(fmt.Sprintf("The result %q.", result.Name), generator.Script(result.Query(typedCell)))
+	write("The failures of each check, under a negative code if unknown, and other counts.", scripts[0])
+	for i, result := range plan.Results {
+		write(fmt.Sprintf("The result %q.", result.Name), scripts[1+i])
 	}
 	return b.String(), nil
 }

@@ -16,7 +16,6 @@ func (r *run) rereader(ctx context.Context) func(program.Query, format.Field, an
 			return nil, err
 		}
 		r.notes = append(r.notes, loaded.Notes...)
-		loaded.Table.From, err = r.session.Attach(ctx, loaded.Data)
-		return loaded.Table, err
+		return loaded.Table, r.attach(ctx, loaded)
 	}
 }

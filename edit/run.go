@@ -7,6 +7,7 @@ import (
 
 	"github.com/editgo/edit-go/edit/internal/duck"
 	"github.com/editgo/edit-go/edit/internal/execute"
+	"github.com/editgo/edit-go/edit/internal/held"
 	"github.com/editgo/edit-go/edit/internal/load"
 	"github.com/editgo/edit-go/importers/records"
 	"github.com/editgo/edit-go/program"
@@ -17,8 +18,8 @@ type run struct {
 	*Result
 	*runConfig
 	engine *Engine
-	// session is begun only when it is needed, so that files load while DuckDB starts.
-	session *duck.Session
+	// embedded is its session, unless that is on a server. It is begun only when it is needed, so that files load while DuckDB starts.
+	embedded *duck.Session
 }
 
 // Run runs a program on some inputs, which it never changes. Data that fails its
@@ -61,7 +62,11 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 			return b, fmt.Errorf("no value is given for the parameter %s", parameter.Name)
 		}
 	}
+	b.PersistentOnly = !r.temporaries
 	inputs, err := r.bindInputs(p, sources)
+	if server := r.engine.server; server != nil && err == nil {
+		_, _, err = statements(p, server.Dialect(), b)
+	}
 	if err == nil {
 		inputs, err = r.withCache(ctx, &b, p, inputs)
 	}
@@ -69,15 +74,14 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 		return b, err
 	}
 
-	b.PersistentOnly = !r.temporaries
 	b.Tables = map[string]*program.Table{}
-	loaded := map[string]*load.Loaded{}
-	for _, in := range inputs {
+	loaded := make([]*load.Loaded, len(inputs))
+	for i, in := range inputs {
 		l, err := r.load(ctx, in)
 		if err != nil {
 			return b, fmt.Errorf("%s: %w", in.source.describe(in.Name), err)
 		}
-		b.Tables[in.Name], loaded[in.Name] = l.Table, l
+		b.Tables[in.Name], loaded[i] = l.Table, l
 		for _, note := range l.Notes {
 			r.notes = append(r.notes, in.Name+": "+note)
 		}
@@ -85,45 +89,63 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 	if err := r.begin(ctx); err != nil {
 		return b, err
 	}
-	for _, l := range loaded {
-		if l.Data != nil {
-			if l.Table.From, err = r.session.Attach(ctx, l.Data); err != nil {
-				return b, err
-			}
+	for i, l := range loaded {
+		if err := r.attach(ctx, l); err != nil {
+			return b, fmt.Errorf("%s: %w", inputs[i].source.describe(inputs[i].Name), err)
 		}
 	}
 	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx)
 	return b, nil
 }
 
-func (r *run) begin(ctx context.Context) error {
-	if r.session != nil {
+func (r *run) begin(ctx context.Context) (err error) {
+	var session execute.Session
+	switch {
+	case r.executor != nil:
 		return nil
+	case r.engine.server != nil:
+		session, err = r.engine.server.Begin(ctx)
+	default:
+		r.embedded, err = r.engine.embedded(ctx)
+		session = r.embedded
 	}
-	database, err := r.engine.database()
-	if err != nil {
-		return err
+	if err == nil {
+		r.executor = execute.New(session, func(ctx context.Context) (execute.Embedded, error) { return r.engine.embedded(ctx) })
 	}
-	if r.session, err = database.Begin(ctx); err != nil {
-		return err
-	}
-	r.executor = execute.New(r.session)
-	return nil
+	return err
 }
 
 func (r *run) load(ctx context.Context, in *boundInput) (*load.Loaded, error) {
 	if in.source.stream != nil {
 		in.source.stream = cancellable(ctx, in.source.stream)
 	}
-	if in.source.table == nil {
+	if in.source.held == nil {
 		return r.read(ctx, in)
 	}
 	if err := r.begin(ctx); err != nil {
 		return nil, err
 	}
-	table, rows, err := r.session.Table(ctx, in.source.table, in.Format)
-	if rows == nil {
-		return &load.Loaded{Table: table}, err
+	found, err := r.executor.Describe(ctx, *in.source.held)
+	if err != nil {
+		return nil, err
+	}
+	table, err := held.Match(found, in.Format)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.embedded != nil && (found.Row == "" || !table.IsExact()):
+		return r.loadHeld(ctx, found, in)
+	case table.Unsuitable() != nil:
+		return nil, table.Unsuitable()
+	}
+	return table.Read(ctx, r.executor)
+}
+
+// loadHeld passes a table of the host's through the loader.
+func (r *run) loadHeld(ctx context.Context, table *execute.Held, in *boundInput) (*load.Loaded, error) {
+	rows, err := r.embedded.Cells(ctx, table)
+	if err != nil {
+		return nil, err
 	}
 	defer rows.Close()
 	reader, err := records.FromRows(rows)

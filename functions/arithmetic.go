@@ -13,12 +13,12 @@ var (
 	opSub    = &Op{SQL: "{0} - {1}", Precedence: Additive}
 	opMul    = &Op{SQL: "{0} * {1}", Precedence: Multiplicative}
 	opDiv    = &Op{SQL: "{0} / {1}", Precedence: Multiplicative}
-	opMod    = &Op{SQL: "{0} % {1}", Precedence: Multiplicative}
+	opMod    = &Op{Name: "remainder", SQL: "{0} % {1}", Precedence: Multiplicative}
 	opNeg    = &Op{SQL: "-{0}", Precedence: Unary}
 	opAbs    = &Op{SQL: "abs({0})"}
 	opPow    = &Op{SQL: "pow({0}, {1})"}
 	opNoZero = &Op{SQL: "nullif({0}, 0)"}
-	opFinite = &Op{SQL: "CASE WHEN isfinite({0}) THEN {0} END"}
+	opFinite = &Op{Name: "finite", SQL: "CASE WHEN isfinite({0}) THEN {0} END"}
 )
 
 // numeric gives the literal NULL a type to compute with.

@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	opCast    = &Op{SQL: "CAST({0} AS {type})"}
-	opTryCast = &Op{SQL: "TRY_CAST({0} AS {type})"}
-	opSame    = &Op{SQL: "{0}"}
+	opCast   = &Op{SQL: "CAST({0} AS {type})"}
+	opAsCode = &Op{SQL: "TRY_CAST({0} AS {type})"}
+	opSame   = &Op{SQL: "{0}"}
 )
 
 // Cast returns x as type t, which must hold every value that x takes.
@@ -60,7 +60,7 @@ func Like(x, other Expr) Expr {
 	if t.Codes == nil || t.Codes == x.Type().Codes {
 		return x
 	}
-	return opTryCast.Of(t, x)
+	return opAsCode.Of(t, x)
 }
 
 // isCode reports whether x is a string constant among the codes of coded.

@@ -9,16 +9,18 @@ import (
 	"github.com/editgo/edit-go/format"
 )
 
-// Blanks is the SQL for what trimming removes: a space, a tab, the line ends and a space that does not break.
-const Blanks = "concat(' ', chr(9), chr(10), chr(13), chr(160))"
+// blanks is the SQL for what trimming removes: a space, a tab, the line ends and a space that does not break.
+const blanks = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
 
 var (
-	opTrim = &Op{SQL: "trim({0}, " + Blanks + ")"}
+	opUpper = &Op{Name: "upper", SQL: "upper({0})"}
+	opLower = &Op{Name: "lower", SQL: "lower({0})"}
+	opTrim  = &Op{SQL: "trim({0}, " + blanks + ")"}
 
 	opPadDecimals = &Op{SQL: "split_part({0}, '.', 1) || CASE WHEN {1} <= 0 THEN '' " +
 		"ELSE '.' || rpad(split_part({0}, '.', 2), CAST({1} AS INTEGER), '0') END", Precedence: Additive}
 	opPadLeft   = &Op{SQL: "repeat(' ', {1} - length({0})) || {0}", Precedence: Additive}
-	opFixedText = &Op{SQL: "printf('%.' || CAST(greatest({1}, 0) AS VARCHAR) || 'f', {0} + 0)"}
+	opFixedText = &Op{Name: "fixed text", SQL: "printf('%.' || CAST(greatest({1}, 0) AS VARCHAR) || 'f', {0} + 0)"}
 )
 
 // widest bounds the padding that a rule can ask for.
@@ -35,12 +37,12 @@ var stringFunctions = []*Function{
 	},
 	{
 		Name: "lower", Params: texts("s"), Doc: "s in small letters.",
-		Build:    sql(StringType, "lower({0})"),
+		Build:    unary(func(s Expr) Expr { return opLower.Of(StringType, s) }),
 		Examples: []Example{{"lower('ÉIRE')", "éire"}},
 	},
 	{
 		Name: "upper", Params: texts("s"), Doc: "s in capitals.",
-		Build:    sql(StringType, opUpper.SQL),
+		Build:    unary(func(s Expr) Expr { return opUpper.Of(StringType, s) }),
 		Examples: []Example{{"upper('Köln')", "KÖLN"}},
 	},
 	{
@@ -50,12 +52,12 @@ var stringFunctions = []*Function{
 	},
 	{
 		Name: "ltrim", Params: texts("s"), Doc: "s trimmed at its start.",
-		Build:    sql(StringType, "ltrim({0}, "+Blanks+")"),
+		Build:    sql(StringType, "ltrim({0}, "+blanks+")"),
 		Examples: []Example{{"length(ltrim('  a '))", "2"}},
 	},
 	{
 		Name: "rtrim", Params: texts("s"), Doc: "s trimmed at its end.",
-		Build:    sql(StringType, "rtrim({0}, "+Blanks+")"),
+		Build:    sql(StringType, "rtrim({0}, "+blanks+")"),
 		Examples: []Example{{"length(rtrim('  a '))", "3"}},
 	},
 	{
@@ -94,13 +96,13 @@ var stringFunctions = []*Function{
 	{
 		Name: "lastIndexOf", Params: slices.Concat(texts("part", "s"), numbers("from")),
 		Doc: "The position of the last part in s that starts at or after from, or 0.",
-		Build: search(&Op{SQL: "CASE WHEN strpos({1}, {0}) = 0 THEN 0 " +
+		Build: search(&Op{Name: "last index", SQL: "CASE WHEN strpos({1}, {0}) = 0 THEN 0 " +
 			"ELSE length(regexp_extract({1}, '(?s)^(.*)' || regexp_escape({0}), 1)) + {2} END"}),
 		Examples: []Example{{"lastIndexOf('ana', 'banana', 1)", "4"}, {"lastIndexOf('b', 'banana', 2)", "0"}},
 	},
 	{
 		Name: "occurs", Params: texts("s", "part"), Doc: "How often part is in s, without overlap.",
-		Build:    sql(PositionType, "((length({0}) - length(replace({0}, {1}, ''))) // greatest(length({1}), 1))"),
+		Build:    sql(PositionType, "divide(length({0}) - length(replace({0}, {1}, '')), greatest(length({1}), 1))"),
 		Examples: []Example{{"occurs('aaaaa', 'aa')", "2"}, {"occurs('a', '')", "0"}},
 	},
 	{
@@ -138,7 +140,7 @@ var stringFunctions = []*Function{
 	},
 	{
 		Name: "like", Params: texts("s", "pattern"), Doc: "Whether s fits the pattern, in which `%` is any text and `_` any character.",
-		Build:    sql(BooleanType, "({0} LIKE {1})"),
+		Build:    func(args []Expr) Expr { return opLike.Of(BooleanType, args...) },
 		Examples: []Example{{"like('Türkiye', 'T_r%')", "true"}},
 	},
 	{
@@ -158,9 +160,13 @@ func end(op *Op) func([]Expr) Expr {
 var (
 	opSubstring = &Op{SQL: "substring({0}, {1}, {2})"}
 	opRest      = &Op{SQL: "substring({0}, {1})"}
-	opMatches   = &Op{SQL: "regexp_full_match({0}, {1})"}
+	opMatches   = &Op{Name: MatchesName, SQL: "regexp_full_match({0}, {1})"}
+	opLike      = &Op{Name: "like", SQL: "({0} LIKE {1})"}
 	opTry       = &Op{SQL: "try({0})"}
 )
+
+// MatchesName names the test against a regular expression. Only DuckDB takes one that is no constant.
+const MatchesName = "matches with a pattern that is no constant"
 
 // From returns s from a positive position on.
 func From(s, position Expr) Expr { return opRest.Of(StringType, s, position) }
@@ -187,9 +193,10 @@ func search(op *Op) func([]Expr) Expr {
 func fixedText(args []Expr) Expr {
 	width, decimals := Clamp(Whole(args[1]), -widest, widest), Clamp(Whole(args[2]), -widest, widest)
 	x := Round(args[0], decimals)
-	text := opPadDecimals.Of(StringType, FullText(x), decimals)
+	digits := Text(x)
+	text := opPadDecimals.Of(StringType, digits, decimals)
 	if x.Type().IsApproximate() {
-		text = opFixedText.Of(StringType, x, decimals)
+		text = If(opLike.Of(BooleanType, digits, Str("%e%")), opFixedText.Of(StringType, x, decimals), text)
 	}
 	return opPadLeft.Of(StringType, text, width)
 }

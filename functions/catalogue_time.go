@@ -34,11 +34,11 @@ var timeFunctions = []*Function{
 			}
 			return nil
 		},
-		Build: binary(func(x, frequency Expr) Expr { return PeriodOf(FirstDay(x), opUpper.Of(StringType, frequency)) }),
+		Build: binary(func(x, frequency Expr) Expr { return PeriodOf(FirstDay(x), opLetter.Of(StringType, frequency)) }),
 		Examples: []Example{
 			{"period('2024-05-17', 'Q')", "2024-Q2"}, {"period('2021-01-03', 'W')", "2020-W53"}, {"period('2024-Q4', 'S') + 1", "2025-S1"},
 		},
 	},
 }
 
-var opUpper = &Op{SQL: "upper({0})"}
+var opLetter = &Op{SQL: "translate({0}, 'asqmwd', 'ASQMWD')"}

@@ -1,6 +1,6 @@
 package functions
 
-var opFlattened = &Op{SQL: "flatten(list({0}) FILTER (WHERE {0} IS NOT NULL))"}
+var opFlattened = &Op{Name: "flattened", SQL: "flatten(list({0}) FILTER (WHERE {0} IS NOT NULL))"}
 
 // combiners has, for an aggregate, the one that makes its value for a group from its values for the group's parts.
 var combiners = map[*Op]*Op{

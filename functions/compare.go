@@ -23,9 +23,9 @@ const (
 )
 
 var (
-	opNotDistinct = &Op{SQL: "{0} IS NOT DISTINCT FROM {1}", Precedence: Comparison}
+	opNotDistinct = &Op{Name: "same", SQL: "{0} IS NOT DISTINCT FROM {1}", Precedence: Comparison}
 	opDistinct    = &Op{SQL: "{0} IS DISTINCT FROM {1}", Precedence: Comparison}
-	opInPacked    = &Op{SQL: "{0} IN (SELECT unnest(string_split({1}, '|')))", Precedence: Comparison}
+	opInPacked    = &Op{Name: "in packed", SQL: "{0} IN (SELECT unnest(string_split({1}, '|')))", Precedence: Comparison}
 	opIn          = &Op{SQL: "{0} IN ({1...})", Precedence: Comparison}
 )
 
@@ -51,7 +51,7 @@ func Compare(a Expr, r Relation, b Expr) Expr {
 		wholeA, wholeB := Truncate(a), Truncate(b)
 		return If(Compare(wholeA, Equal, wholeB), Compare(fraction(a), r, fraction(b)), Compare(wholeA, r, wholeB))
 	}
-	op := &Op{SQL: "{0} " + string(r) + " {1}", Precedence: Comparison}
+	op := &Op{Name: string(r), SQL: "{0} " + string(r) + " {1}", Precedence: Comparison}
 	if r != Equal && r != NotEqual {
 		a, b = Sortable(a), Sortable(b)
 	} else if isCode(b, a) || isCode(a, b) {

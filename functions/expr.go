@@ -111,17 +111,19 @@ const (
 
 // An Op is an operation that an engine carries out: SQL, or else a Go function.
 type Op struct {
-	// SQL is a template. {0} is the first argument, {1...} the second and all
-	// after it, and {type} the type of the result.
+	// SQL is a template in DuckDB's dialect. {0} is the first argument, {1...} the
+	// second and all after it, and {0... OR } all of them with OR between. {type} is the type
+	// of the result, {digits} its digits before the mark, and {} a brace. {over} is
+	// where a window's OVER clause goes, if that is not at the end.
 	SQL string
-	// Dialects holds the template for each dialect in which it differs.
-	Dialects map[string]string
-	// Separator joins the arguments of {n...}; by default a comma does.
-	Separator  string
+	// Name is set if another dialect may have to spell it as a whole, and not function by function.
+	Name       string
 	Precedence Precedence
 	Go         *GoFunc
 	// Stops is set if the operation may end the run.
 	Stops bool
+	// Picks is set if it is an aggregate that gives its first argument in a row that the others choose.
+	Picks bool
 }
 
 // A Call applies an operation to arguments.
@@ -142,6 +144,9 @@ func MayStop(x Expr) bool {
 
 // Type implements Expr.
 func (c *Call) Type() format.Type { return c.typ }
+
+// With returns a call that has the type of c, and another operation and arguments.
+func (c *Call) With(op *Op, args ...Expr) *Call { return &Call{op, args, c.typ, c.stops} }
 
 // Of returns op applied to args, giving a value of type t. Arguments that are
 // held as codes are passed as their text.
@@ -164,13 +169,13 @@ func anyNull(xs ...Expr) bool { return slices.ContainsFunc(xs, IsNullLiteral) }
 
 // Placeholder returns a named value of type t that the caller of the SQL will bind.
 func Placeholder(name string, t format.Type) Expr {
-	return (&Op{SQL: "CAST(getvariable({0}) AS {type})"}).Of(t, Str(name))
+	return (&Op{Name: "parameter", SQL: "CAST(getvariable({0}) AS {type})"}).Of(t, Str(name))
 }
 
 // StopMark starts the engine's error text when Stop has ended a run.
 const StopMark = "edit stops: "
 
-var opStop = &Op{SQL: "CAST(error({0}) AS {type})", Stops: true}
+var opStop = &Op{Name: "stop", SQL: "CAST(error({0}) AS {type})", Stops: true}
 
 // Stop returns an expression of type t that ends the run with a message when it is computed.
 func Stop(t format.Type, message ...Expr) Expr {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -23,6 +24,12 @@ type GoFunc struct {
 	Slow bool
 	// Explains is set if its errors are whole messages, which need not be led by its name.
 	Explains bool
+}
+
+// Title returns its name without the settings in braces that may end it.
+func (f *GoFunc) Title() string {
+	title, _, _ := strings.Cut(f.Name, " {")
+	return title
 }
 
 // Op returns the operation that calls f. Its result must be a boolean, a

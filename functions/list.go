@@ -136,14 +136,13 @@ func (l List) Identical() Expr {
 }
 
 var (
-	opArray        = &Op{SQL: "[{0...}]"}
+	opArray        = &Op{Name: "list literal", SQL: "[{0...}]"}
 	opArrayConcat  = &Op{SQL: "list_concat({0...})"}
-	opArrayOf      = &Op{SQL: "list({0}) FILTER (WHERE {1})"}
-	opOrderedArray = &Op{SQL: "list({0} ORDER BY {2...}) FILTER (WHERE {1})"}
+	opArrayOf      = &Op{Name: "list of", SQL: "list({0}) FILTER (WHERE {1})"}
+	opOrderedArray = &Op{Name: "ordered list of", SQL: "list({0} ORDER BY {2...}) FILTER (WHERE {1})"}
 	opContains     = &Op{SQL: "list_contains({0}, {1})"}
-	opZip          = &Op{SQL: "list_zip({0...})"}
-	opAllDiffer    = &Op{SQL: "list_unique({0}) = len({0})", Precedence: Comparison}
-	opCountTuples  = &Op{SQL: "count(DISTINCT row({1...})) FILTER (WHERE {0})"}
+	opAllDiffer    = &Op{Name: "all differ", SQL: "list_unique(list_zip({0...})) = len(list_zip({0...}))", Precedence: Comparison}
+	opCountTuples  = &Op{Name: "count tuples", SQL: "count(DISTINCT row({1...})) FILTER (WHERE {0})"}
 	opArrayText    = &Op{SQL: "concat('[', array_to_string({0}, ', '), ']')"}
 )
 
@@ -207,7 +206,7 @@ func Unique(lists ...List) Expr {
 	for i, l := range lists {
 		arrays[i] = l.array(comparing(l.Type()), len(lists) > 1)
 	}
-	return opAllDiffer.Of(BooleanType, opZip.Of(format.Type{List: true}, arrays...))
+	return opAllDiffer.Of(BooleanType, arrays...)
 }
 
 // sameRecords returns the first list's members if every list is one value of those records.

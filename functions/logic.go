@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	opAnd        = &Op{SQL: "{0...}", Separator: " AND ", Precedence: Conjunction}
-	opOr         = &Op{SQL: "{0...}", Separator: " OR ", Precedence: Disjunction}
+	opAnd        = &Op{SQL: "{0... AND }", Precedence: Conjunction}
+	opOr         = &Op{SQL: "{0... OR }", Precedence: Disjunction}
 	opNot        = &Op{SQL: "NOT {0}", Precedence: Negation}
 	opIsNull     = &Op{SQL: "{0} IS NULL", Precedence: Comparison}
 	opIsNotNull  = &Op{SQL: "{0} IS NOT NULL", Precedence: Comparison}

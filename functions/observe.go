@@ -44,8 +44,11 @@ func magnitude(v format.Value) float64 {
 }
 
 var (
-	opNumberText = &Op{SQL: `nullif(regexp_extract({0}, '^[+-]?(\d+(\.\d+)?|\.\d+)([eE][+-]?\d+)?$'), '')`}
-	opTextScale  = &Op{
+	opNumberText  = &Op{SQL: `nullif(regexp_extract({0}, '^[+-]?(\d+(\.\d+)?|\.\d+)([eE][+-]?\d+)?$', 0), '')`}
+	opTextDecimal = &Op{Name: "decimal from text", SQL: opTextFloat.SQL}
+	opTextFloat   = &Op{Name: "float from text", SQL: "TRY_CAST({0} AS {type})"}
+	opTextScale   = &Op{
+		Name: "decimals of text",
 		SQL: `length(rtrim(regexp_extract({0}, '\.(\d+)', 1), '0')) - ` +
 			`coalesce(TRY_CAST(regexp_extract({0}, '[eE](.*)', 1) AS INTEGER), 0)`,
 		Precedence: Additive,
@@ -56,7 +59,7 @@ var (
 // values that s really has fit a decimal.
 func NumberFromText(s Expr, observe Observer) Expr {
 	text := opNumberText.Of(StringType, Trim(s))
-	approximate := floating(opSame, format.Number, math.Inf(1), opTryCast.Of(format.Type{Kind: format.Number}, text))
+	approximate := floating(opSame, format.Number, math.Inf(1), opTextFloat.Of(format.Type{Kind: format.Number}, text))
 	if MayStop(s) {
 		return approximate
 	}
@@ -65,7 +68,7 @@ func NumberFromText(s Expr, observe Observer) Expr {
 		return approximate
 	}
 	if t := observedType(format.Number, seen[0], int(max(magnitude(seen[1]), 0))); t.IsExact() {
-		return opTryCast.Of(t, text)
+		return opTextDecimal.Of(t, text)
 	}
 	return approximate
 }

@@ -13,7 +13,7 @@ const SignificantDigits = 14
 
 var (
 	// The floor under the logarithm keeps zero out of it, and the power of ten finite.
-	opSignificant = &Op{SQL: "round({0}, 13 - CAST(floor(log10(greatest(abs({0}), 1e-290))) AS INTEGER))"}
+	opSignificant = &Op{Name: "significant", SQL: "round({0}, 13 - CAST(floor(log10(greatest(abs({0}), 1e-290))) AS INTEGER))"}
 	opRound       = &Op{SQL: "round({0}, {1})"}
 	opRoundFloat  = &Op{SQL: "round({0}, CAST({1} AS INTEGER))"}
 	opFloor       = &Op{SQL: "floor({0})"}
@@ -21,7 +21,7 @@ var (
 	opTruncate    = &Op{SQL: "trunc({0})"}
 	opClamp       = &Op{SQL: "CASE WHEN {0} < {1} THEN {1} WHEN {0} > {2} THEN {2} ELSE {0} END"}
 	// A float's shortest text has none of the stray digits of its binary value.
-	opThroughText = &Op{SQL: "CAST(CAST({0} AS VARCHAR) AS {type})"}
+	opThroughText = &Op{Name: "float as decimal", SQL: "CAST(CAST({0} AS VARCHAR) AS {type})"}
 )
 
 // Significant returns the number x as a float, taken to SignificantDigits.

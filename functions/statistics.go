@@ -9,15 +9,15 @@ import (
 )
 
 var (
-	opSorted    = &Op{SQL: "list_sort(list_filter({0}, lambda v: v IS NOT NULL))"}
-	opLowMiddle = &Op{SQL: "list_aggregate({0}, 'quantile_disc', 0.5)"}
+	opSorted    = &Op{Name: "sorted", SQL: "list_sort(list_filter({0}, lambda v: v IS NOT NULL))"}
+	opLowMiddle = &Op{Name: "low middle", SQL: "list_aggregate({0}, 'quantile_disc', 0.5)"}
 	// A negative quantile counts from the top.
-	opHighMiddle = &Op{SQL: "list_aggregate({0}, 'quantile_disc', -0.5)"}
-	opMedian     = &Op{SQL: "list_median(CAST({0} AS {type}[]))"}
+	opHighMiddle = &Op{Name: "high middle", SQL: "list_aggregate({0}, 'quantile_disc', -0.5)"}
+	opMedian     = &Op{Name: "median of list", SQL: "list_median(CAST({0} AS {type}[]))"}
 	opMedianOf   = &Op{SQL: "median({0})"}
 	// The centre comes in through a list, since a lambda may not hold a subquery.
-	opDistances = &Op{SQL: "list_transform(list_zip(CAST({0} AS {type}), list_resize([{1}], len({0}), {1})), lambda v: abs(v[1] - v[2]))"}
-	opStddev    = &Op{SQL: "try(list_stddev_samp({0}))"}
+	opDistances = &Op{Name: "distances", SQL: "list_transform(list_zip(CAST({0} AS {type}), list_resize([{1}], len({0}), {1})), lambda v: abs(v[1] - v[2]))"}
+	opStddev    = &Op{Name: "deviation of list", SQL: "try(list_stddev_samp({0}))"}
 	opFirst     = &Op{SQL: "list_extract({0}, 1)"}
 )
 

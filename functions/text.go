@@ -15,11 +15,11 @@ var PositionType = format.Digits(format.Integer, 9, 0)
 var (
 	opConcat      = &Op{SQL: "concat({0...})"}
 	opLength      = &Op{SQL: "length({0})"}
-	opDecimalText = &Op{SQL: "rtrim(rtrim(CAST({0} AS VARCHAR), '0'), '.')"}
+	opDecimalText = &Op{Name: "decimal text", SQL: "rtrim(rtrim(CAST({0} AS VARCHAR), '0'), '.')"}
 	// Adding zero turns -0 into 0.
-	opFloatText = &Op{SQL: `regexp_replace(CAST({0} + 0 AS VARCHAR), '\.0$', '')`}
+	opFloatText = &Op{Name: "float text", SQL: `regexp_replace(CAST({0} + 0 AS VARCHAR), '\.0$', '')`}
 	opWithin    = &Op{SQL: "{0} BETWEEN {1} AND {2}", Precedence: Comparison}
-	opReread    = &Op{SQL: "CAST(printf('%.13e', {0}) AS DOUBLE)"}
+	opReread    = &Op{Name: "fourteen digits", SQL: "CAST(printf('%.13e', {0}) AS DOUBLE)"}
 )
 
 // Length returns the characters of the string s.
@@ -43,6 +43,10 @@ func Concat(xs ...Expr) Expr {
 		}
 		parts = append(parts, x)
 	}
+	const most = 100 // arguments, in PostgreSQL
+	for len(parts) > most {
+		parts = append([]Expr{opConcat.raw(StringType, parts[:most]...)}, parts[most:]...)
+	}
 	switch {
 	case len(parts) == 0:
 		return Str("")
@@ -52,10 +56,10 @@ func Concat(xs ...Expr) Expr {
 	return opConcat.raw(StringType, parts...)
 }
 
-// joinable is Text, less the cast that concat makes by itself.
+// joinable is Text, less the cast that concat makes by itself. Not every engine's spells a boolean out.
 func joinable(x Expr) Expr {
 	text := Text(x)
-	if call, ok := text.(*Call); ok && call.Op == opCast && call.Args[0] == x {
+	if call, ok := text.(*Call); ok && call.Op == opCast && call.Args[0] == x && x.Type().Kind != format.Boolean {
 		return x
 	}
 	return text

@@ -31,18 +31,18 @@ var (
 		"WHEN 'Q' THEN make_date({2}, 3 * CAST(right({0}, 1) AS INTEGER) - 2, 1) " +
 		"WHEN 'M' THEN make_date({2}, CAST(right({0}, 2) AS INTEGER), 1) " +
 		"WHEN 'W' THEN CAST(date_trunc('week', make_date({2}, 1, 4)) AS DATE) + 7 * (CAST(right({0}, 2) AS INTEGER) - 1) " +
-		"ELSE CAST({0} AS DATE) END"}
-	opPeriodOf = &Op{SQL: "CASE {1} WHEN 'A' THEN strftime({0}, '%Y') " +
+		"ELSE make_date({2}, CAST(substring({0}, 6, 2) AS INTEGER), CAST(right({0}, 2) AS INTEGER)) END"}
+	opPeriodOf = &Op{Name: "period of", SQL: "CASE {1} WHEN 'A' THEN strftime({0}, '%Y') " +
 		"WHEN 'S' THEN strftime({0}, '%Y-S') || ((month({0}) + 5) // 6) WHEN 'Q' THEN strftime({0}, '%Y-Q') || quarter({0}) " +
 		"WHEN 'M' THEN strftime({0}, '%Y-%m') WHEN 'W' THEN strftime({0}, '%G-W%V') WHEN 'D' THEN strftime({0}, '%Y-%m-%d') END"}
 
-	opMove      = &Op{SQL: "CAST({0} + to_months(CAST({1} AS INTEGER)) AS DATE) + CAST({2} AS INTEGER)", Precedence: Additive}
+	opMove      = &Op{Name: "move date", SQL: "CAST({0} + to_months(CAST({1} AS INTEGER)) AS DATE) + CAST({2} AS INTEGER)", Precedence: Additive}
 	opInRange   = &Op{SQL: "CASE WHEN {0} BETWEEN DATE '0001-01-01' AND DATE '9999-12-31' THEN {0} END"}
 	opDayNumber = &Op{SQL: "{0} - DATE '0001-01-01'", Precedence: Additive} // a Monday
 	opYear      = &Op{SQL: "year({0})"}
 	opMonth     = &Op{SQL: "month({0})"}
 	opDay       = &Op{SQL: "day({0})"}
-	opQuotient  = &Op{SQL: "{0} // {1}", Precedence: Multiplicative}
+	opQuotient  = &Op{SQL: "divide({0}, {1})"}
 	opSortable  = &Op{SQL: "CAST({0} AS VARCHAR) || {1}", Precedence: Additive}
 )
 

@@ -54,10 +54,10 @@ func ScanAll(table *Table) (Rel, []fn.Expr) {
 	if table == nil {
 		return nil, nil
 	}
-	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
+	scan := NewScan(table)
 	columns := make([]fn.Expr, len(table.Fields))
 	for i, f := range table.Fields {
-		columns[i] = scan.read(f.Name, f.Column, f.Type)
+		columns[i] = scan.Read(f.Name, f.Column, f.Type)
 	}
 	return scan, columns
 }

@@ -15,13 +15,11 @@ func (b *Builder) Input(in Input) *Dataset {
 	if table == nil {
 		table = DeclaredTable(in.Name, in.Format)
 	}
-	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
-	read := scan.read
+	scan := NewScan(table)
+	read := scan.Read
 	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Keys: in.Format.Keys, Open: true, Verdicts: &Verdicts{}}
 	d.Row = read("record", table.Row, fn.CountType(table.Size.Most))
-	if table.Row != "" {
-		d.Order = Ascending(d.Row)
-	}
+	d.Order = b.order(d, scan)
 
 	c, origin := b.newConformity(d), b.origin(table, d.Row)
 	for i, stored := range table.Fields {
@@ -52,16 +50,6 @@ func (b *Builder) inspectConformity(c *conformity, uniqueKeys bool) {
 		c.add(c.duplicate, "another record has the same keys", fn.IsNull(sharedKeys(d, records)))
 	}
 	c.inspect(b.InspectRecords(d, records))
-}
-
-// read returns a stored column, or null if it has no name.
-func (s *Scan) read(name, stored string, t format.Type) fn.Expr {
-	if stored == "" {
-		return fn.NullOf(t)
-	}
-	column := NewColumn(name, t)
-	s.Stored[column] = stored
-	return column
 }
 
 // conformity gathers the checks of one dataset against its format.
@@ -160,9 +148,18 @@ func sharedKeys(d *Dataset, records *Frame) fn.Expr {
 			keys = append(keys, unread)
 		}
 	}
-	groups := NewAggregate(d.Rel, DefineAll(keys)...)
-	count := groups.Reduce("records", fn.CountWhere(fn.True, d.Rel.Size().Most))
-	shared := NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1)))
-	records.Rel = NewJoin(Lookup, records.Rel, shared, SameKeys(keys, Columns(groups.Keys)))
+	groups, count := counted(d.Rel, keys)
+	records.Rel = NewJoin(Lookup, records.Rel, NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1))), SameKeys(keys, Columns(groups.Keys)))
 	return count
+}
+
+func counted(rel Rel, keys []fn.Expr) (groups *Aggregate, count fn.Expr) {
+	groups = NewAggregate(rel, DefineAll(keys)...)
+	return groups, groups.Reduce("records", fn.CountWhere(fn.True, rel.Size().Most))
+}
+
+// Repeated returns a row for each combination of keys that several rows of rel have.
+func Repeated(rel Rel, keys []fn.Expr) Rel {
+	groups, count := counted(rel, keys)
+	return NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1)))
 }

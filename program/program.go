@@ -63,6 +63,8 @@ type Binding struct {
 	Cache      Cache
 	// PersistentOnly leaves out the results that a program marks as temporary.
 	PersistentOnly bool
+	// Lacks, if set, returns why the engine cannot carry out the operation of a call, or nil.
+	Lacks func(*fn.Call) error
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.
 	Fetch func(Query) ([][]format.Value, error)
 	// Reread loads the two texts of each row of a query: the first as a cell of a
@@ -110,11 +112,14 @@ type Builder struct {
 	stopped error
 	// spellings has that of each Field.Origin, which counts from 1.
 	spellings []any
+	// standIns has the columns that order the records of tables that have no order.
+	standIns  []*Column
+	supported map[*fn.Call]bool
 }
 
 // Bind lowers p. Mistakes go to the reporter, and come back as Diagnostics.
 func (p *Program) Bind(binding Binding, reporter *Reporter) (*Plan, error) {
-	b := &Builder{Reporter: reporter, binding: binding, plan: &Plan{}}
+	b := &Builder{Reporter: reporter, binding: binding, plan: &Plan{}, supported: map[*fn.Call]bool{}}
 	b.FormatErrors = b.NewLog("format_errors")
 	p.Lower(b)
 	if b.stopped != nil {

@@ -66,6 +66,19 @@ type Scan struct {
 	Stored map[*Column]string
 }
 
+// NewScan returns a scan that has no columns yet.
+func NewScan(table *Table) *Scan { return &Scan{sized(table.Size), table, map[*Column]string{}} }
+
+// Read returns a stored column, or null if it has no name.
+func (s *Scan) Read(name, stored string, t format.Type) fn.Expr {
+	if stored == "" {
+		return fn.NullOf(t)
+	}
+	column := NewColumn(name, t)
+	s.Stored[column] = stored
+	return column
+}
+
 // Values is rows of constants.
 type Values struct {
 	sized

@@ -58,7 +58,7 @@ func (b *Builder) Reread(frame *Frame, text, origin fn.Expr, field format.Field,
 	for i, n := range origins {
 		q := Query{Rel: NewFilter(texts, fn.Eq(columns[0], fn.Int(n))), Defs: DefineAll(columns[1:])}
 		table := b.reread(q, n, field, at)
-		scans[i] = &Scan{sized(table.Size), table, map[*Column]string{}}
+		scans[i] = NewScan(table)
 		rels[i] = scans[i]
 	}
 	stack := NewStack(rels...)
@@ -66,7 +66,7 @@ func (b *Builder) Reread(frame *Frame, text, origin fn.Expr, field format.Field,
 		return stack.Column(name, func(i int) fn.Expr {
 			fields := scans[i].Table.Fields
 			stored, t := column(fields[0], fields[1])
-			x := scans[i].read(name, stored, t)
+			x := scans[i].Read(name, stored, t)
 			return fn.Cast(x, t.Plain())
 		})
 	}

@@ -1,9 +1,11 @@
 package program
 
 import (
+	"iter"
 	"math"
 
 	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
 )
 
 // A Table is an input as an engine holds it, with what is known of its
@@ -17,6 +19,8 @@ type Table struct {
 	Fields []StoredField
 	// Row names the column of record positions, if there is one.
 	Row string
+	// Unordered is set if the records have no order, as on a server.
+	Unordered bool
 	// Malformed names the column, if any, that has the text of each record with too few or too many cells.
 	Malformed string
 	// UniqueKeys is set if no two records are known to share the format's keys.
@@ -40,6 +44,21 @@ type StoredField struct {
 	Longest int
 	// LongestBytes bounds its bytes, or is 0 if that is not known.
 	LongestBytes int
+}
+
+// Columns returns the name and type of each column that the table has.
+func (t *Table) Columns() iter.Seq2[string, format.Type] {
+	return func(yield func(string, format.Type) bool) {
+		more := true
+		add := func(name string, t format.Type) { more = more && (name == "" || yield(name, t)) }
+		add(t.Row, fn.CountType(t.Size.Most))
+		add(t.Malformed, fn.StringType)
+		for _, f := range t.Fields {
+			add(f.Column, f.Type)
+			add(f.Mistyped, fn.StringType)
+			add(f.Overlong, fn.StringType)
+		}
+	}
 }
 
 // DeclaredTable returns the table that a format describes when there is no data.

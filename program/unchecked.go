@@ -9,16 +9,14 @@ func (b *Builder) Unchecked(in Input) (*Dataset, *Table) {
 	if table == nil {
 		table = DeclaredTable(in.Name, in.Format)
 	}
-	scan := &Scan{sized(table.Size), table, map[*Column]string{}}
-	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Row: scan.read("record", table.Row, fn.CountType(table.Size.Most))}
-	if table.Row != "" {
-		d.Order = Ascending(d.Row)
-	}
+	scan := NewScan(table)
+	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Row: scan.Read("record", table.Row, fn.CountType(table.Size.Most))}
+	d.Order = b.order(d, scan)
 	for _, stored := range table.Fields[:len(in.Format.Fields)] {
-		field := NewField(stored.Name, scan.read(stored.Name, stored.Column, stored.Type))
+		field := NewField(stored.Name, scan.Read(stored.Name, stored.Column, stored.Type))
 		field.Unread = fn.Coalesce(
-			scan.read(stored.Name+"_mistyped", stored.Mistyped, fn.StringType),
-			scan.read(stored.Name+"_overlong", stored.Overlong, fn.StringType))
+			scan.Read(stored.Name+"_mistyped", stored.Mistyped, fn.StringType),
+			scan.Read(stored.Name+"_overlong", stored.Overlong, fn.StringType))
 		d.Fields = append(d.Fields, field)
 	}
 	return d, table

@@ -2,6 +2,7 @@
 package sqlgen
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,26 +12,51 @@ import (
 	fn "github.com/editgo/edit-go/functions"
 )
 
-// A Dialect is one engine's SQL. Operations hold their own differences, under its Name.
+// A Dialect is one engine's SQL. The templates of operations are DuckDB's, and
+// another dialect holds only how it differs.
 type Dialect struct {
-	Name string
-	// kinds names the type of each kind that is no number.
-	kinds map[format.Kind]string
-	// expand is the template that gives a row for each of its values that is not null.
-	expand *fn.Op
+	// Name is for flags, and Title for messages.
+	Name, Title string
+	// Settings has the statements that must start a session.
+	Settings []string
+
+	// spellings, by the key that Dialect.spelling describes, has the template that
+	// stands for a function or type in DuckDB's templates, or for a named operation.
+	spellings map[string]string
+	// alike lists the functions that need no spelling. Any other is one that the engine lacks.
+	alike []string
+	// rewrites has, by name, the operations that a template cannot spell. Each returns nil if the engine lacks it.
+	rewrites map[string]func(*fn.Call) *fn.Call
+
+	// name and text quote an identifier and a string, and list makes the type of
+	// a list from that of its items. Unless set, they are DuckDB's.
+	name, text, list func(string) string
+	// float makes a constant of a float's digits.
+	float func(digits string) string
+	// temporary starts a statement that makes a table for this session, and drop one that ends it.
+	temporary, drop string
+	// inserts is set if such a table can be filled by several statements.
+	inserts bool
+	// systemColumns has the names that no column of a table can have.
+	systemColumns []string
+	// collate follows a string that is sorted.
+	collate string
+	// fence follows a SELECT whose expressions the engine would otherwise copy to each use of their names.
+	fence string
+	// materialized follows the AS of a named query that is to be computed once.
+	materialized string
+	// joinsNeedles is set if a join finds a value in a relation more surely than IN does.
+	joinsNeedles bool
 }
 
 // DuckDB is the dialect of the embedded engine.
 var DuckDB = &Dialect{
-	Name: "duckdb",
-	kinds: map[format.Kind]string{
-		format.Null: "BOOLEAN", format.Boolean: "BOOLEAN", format.String: "VARCHAR",
-		format.Date: "DATE", format.Period: "VARCHAR", format.Interval: "VARCHAR", format.Duration: "VARCHAR",
-	},
-	expand: &fn.Op{SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"},
+	Name: "duckdb", Title: "DuckDB",
+	float:     func(digits string) string { return digits + "e0" },
+	temporary: "CREATE TEMP TABLE ", drop: "DROP TABLE ", inserts: true,
 }
 
-var dialects = []*Dialect{DuckDB}
+var dialects = []*Dialect{DuckDB, Postgres}
 
 // DialectNames returns the names of the dialects that there are.
 func DialectNames() (names []string) {
@@ -50,10 +76,10 @@ func DialectNamed(name string) *Dialect {
 	return nil
 }
 
-// Name quotes any text as an identifier.
+// Name quotes any text as an identifier of DuckDB's.
 func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// String quotes any text as a string constant.
+// String quotes any text as a string constant of DuckDB's.
 func String(s string) string {
 	quoted := "'" + strings.ReplaceAll(s, "'", "''") + "'"
 	if strings.Contains(s, "\x00") {
@@ -62,26 +88,47 @@ func String(s string) string {
 	return quoted
 }
 
+// Quote returns the identifier that has some parts, such as a schema and a table.
+func (d *Dialect) Quote(parts ...string) string {
+	if d.name == nil {
+		return join(parts, ".", Name)
+	}
+	return join(parts, ".", d.name)
+}
+
+// Text returns any text as a string constant.
+func (d *Dialect) Text(s string) string {
+	if d.text == nil {
+		return String(s)
+	}
+	return d.text(s)
+}
+
 // Type returns the SQL type that holds t.
 func (d *Dialect) Type(t format.Type) string {
+	name := "VARCHAR"
 	switch {
+	case t.List && d.list != nil:
+		return d.list(d.Type(t.Plain()))
 	case t.List:
 		return d.Type(t.Plain()) + "[]"
 	case t.Codes != nil:
 		return "ENUM(" + join(t.Codes.Values, ", ", String) + ")"
+	case t.Kind == format.Null || t.Kind == format.Boolean:
+		name = "BOOLEAN"
+	case t.Kind == format.Date:
+		name = "DATE"
 	case !t.Kind.Numeric():
-		return d.kinds[t.Kind]
-	}
-	switch t.Storage() {
-	case format.Int32:
-		return "INTEGER"
-	case format.Int64:
-		return "BIGINT"
-	case format.Float64:
-		return "DOUBLE"
+	case t.Storage() == format.Int32:
+		name = "INTEGER"
+	case t.Storage() == format.Int64:
+		name = "BIGINT"
+	case t.Storage() == format.Float64:
+		name = "DOUBLE"
 	default:
 		return fmt.Sprintf("DECIMAL(%d, %d)", t.StoredPrecision(), t.Scale())
 	}
+	return cmp.Or(d.spellings[name], name)
 }
 
 // literal returns a constant that the engine reads as its type, or one narrower of the same scale.
@@ -99,36 +146,22 @@ func (d *Dialect) literal(l *fn.Literal) fragment {
 		case format.Int64, format.Decimal128:
 			return cast(number.sql)
 		case format.Float64:
-			number.sql = v.String() + "e0"
+			number.sql = d.float(v.String())
 		}
 		if v.IsNegative() {
 			number.precedence = fn.Unary
 		}
 		return number
 	}
-	if text := String(format.Text(l.Value)); t.Kind == format.Date {
+	if text := d.Text(format.Text(l.Value)); t.Kind == format.Date {
 		return cast(text)
 	}
-	return fragment{sql: String(l.Value.(string))}
+	return fragment{sql: d.Text(l.Value.(string))}
 }
 
 // GoDispatcher returns the name of the SQL function through which the embedded
 // engine calls the Go functions of one kind of result. Its first argument is a function's name.
 func GoDispatcher(result format.Kind) string { return "edit_go_" + strings.ToLower(result.String()) }
-
-func (d *Dialect) template(call *fn.Call) string {
-	if f := call.Op.Go; f != nil {
-		name := strings.ReplaceAll(String(f.Name), "{", "' || chr(123) || '")
-		if len(call.Args) > 0 {
-			name += ", {0...}"
-		}
-		return GoDispatcher(call.Type().Kind) + "(" + name + ")"
-	}
-	if sql, ok := call.Op.Dialects[d.Name]; ok {
-		return sql
-	}
-	return call.Op.SQL
-}
 
 func join[T any](items []T, separator string, text func(T) string) string {
 	var b strings.Builder

@@ -1,19 +1,26 @@
 package sqlgen
 
 import (
+	"errors"
 	"slices"
 
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 )
 
-// A Generator writes the SQL of one run. It remembers the temporary tables that
-// its scripts create, so every script must be run, in order.
-type Generator struct {
+// Storage says what tables the statements of a run may make. The zero value allows temporary ones.
+type Storage struct {
+	// None is set if they may make none. Each query then computes all that it needs.
+	None bool
 	// Shared, if set, starts the names of tables that several connections can
 	// see. Scripts over small inputs make those, and then have waves of several statements.
 	Shared string
+}
 
+// A Generator writes the SQL of one run. It remembers the temporary tables that
+// its scripts create, so every script must be run, in order.
+type Generator struct {
+	storage Storage
 	dialect *Dialect
 	names   names
 	// large is set from the first script on that reads manyRows. Tables are temporary from then on.
@@ -22,6 +29,9 @@ type Generator struct {
 	made    []string
 	tables  map[program.Rel]*table
 	goFuncs map[string]*fn.GoFunc
+	// translations has the calls so far in the dialect's terms, and lacking what it has no terms for.
+	translations map[*fn.Call]*fn.Call
+	lacking      []error
 }
 
 // A table holds some columns of a relation.
@@ -38,10 +48,33 @@ type Script struct {
 }
 
 // NewGenerator returns a generator for a connection with none of its tables.
-func NewGenerator(d *Dialect) *Generator {
+func NewGenerator(d *Dialect, storage Storage) *Generator {
 	return &Generator{
-		dialect: d, names: names{map[*program.Column]string{}, map[string]int{}},
-		tables: map[program.Rel]*table{}, goFuncs: map[string]*fn.GoFunc{},
+		dialect: d, storage: storage, names: newNames(d),
+		tables: map[program.Rel]*table{}, goFuncs: map[string]*fn.GoFunc{}, translations: map[*fn.Call]*fn.Call{},
+	}
+}
+
+func (g *Generator) translated(call *fn.Call) *fn.Call {
+	if f := call.Op.Go; f != nil {
+		g.goFuncs[f.Name] = f
+	} else if g.dialect == DuckDB {
+		return call
+	}
+	translation, ok := g.translations[call]
+	if !ok {
+		var err error
+		if translation, err = g.dialect.translate(call); err != nil {
+			g.lack(err)
+		}
+		g.translations[call] = translation
+	}
+	return translation
+}
+
+func (g *Generator) lack(err error) {
+	if !slices.ContainsFunc(g.lacking, func(old error) bool { return old.Error() == err.Error() }) {
+		g.lacking = append(g.lacking, err)
 	}
 }
 
@@ -57,9 +90,12 @@ func (g *Generator) Cleanup() []string {
 	return drops
 }
 
-// Script writes q. Its Setup also stores all that the kept queries need, so
-// that the scripts for those will have little left to compute.
-func (g *Generator) Script(q program.Query, kept ...program.Query) Script {
+// Script writes q. Its Setup also stores all that the kept queries need, so that the scripts
+// for those will have little left to compute. The error lists what the engine lacks.
+func (g *Generator) Script(q program.Query, kept ...program.Query) (Script, error) {
+	if g.storage.None {
+		kept = nil
+	}
 	st := g.cut(q, kept)
 	last := &statement{stages: st}
 	script := Script{Select: last.query(q)}
@@ -69,6 +105,10 @@ func (g *Generator) Script(q program.Query, kept ...program.Query) Script {
 		keep.query(k)
 		read = append(read, keep.reads...)
 	}
-	script.Setup = st.store(read, len(kept) > 0)
-	return script
+	if g.storage.None {
+		script.Select = st.inline(script.Select)
+	} else {
+		script.Setup = st.store(read, len(kept) > 0)
+	}
+	return script, errors.Join(g.lacking...)
 }

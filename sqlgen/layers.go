@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 )
@@ -21,7 +22,10 @@ type layers struct {
 	*statement
 	uses    map[fn.Expr]int
 	written map[fn.Expr]fragment
-	defs    [][]string
+	// defs has the definitions of each layer, and joins the clauses that follow its FROM.
+	defs, joins [][]string
+	// window is the OVER clause for the next call that is written, if any.
+	window string
 }
 
 func (s *statement) newLayers(xs ...fn.Expr) *layers {
@@ -38,7 +42,8 @@ func (l *layers) countUse(x fn.Expr) {
 	}
 	switch x := x.(type) {
 	case *fn.Call:
-		for s := range slots(l.dialect.template(x), len(x.Args)) {
+		x = l.translated(x)
+		for s := range slots(x.Op.SQL, len(x.Args)) {
 			for _, arg := range x.Args[s.first:s.end] {
 				l.countUse(arg)
 			}
@@ -50,11 +55,16 @@ func (l *layers) countUse(x fn.Expr) {
 	}
 }
 
+// reach makes sure that there is such a layer.
+func (l *layers) reach(layer int) {
+	if layer == len(l.defs) {
+		l.defs, l.joins = append(l.defs, nil), append(l.joins, nil)
+	}
+}
+
 // define adds a column to the first layer that can hold it.
 func (l *layers) define(column *program.Column, value fragment) fragment {
-	if value.layer == len(l.defs) {
-		l.defs = append(l.defs, nil)
-	}
+	l.reach(value.layer)
 	name := l.names.column(column)
 	l.defs[value.layer] = append(l.defs[value.layer], value.sql+" AS "+name)
 	l.written[column] = fragment{sql: name, layer: value.layer + 1}
@@ -65,6 +75,9 @@ func (l *layers) define(column *program.Column, value fragment) fragment {
 func (l *layers) sql(x fn.Expr) string { return l.inline(x, 0).sql }
 
 func (l *layers) operand(x fn.Expr, depth int) fragment {
+	if t := x.Type(); t.Kind == format.Null && !t.List && l.dialect != DuckDB && !fn.MayStop(x) {
+		return fragment{sql: "NULL"} // it is held as a boolean, which only DuckDB takes for any type
+	}
 	if f, ok := l.written[x]; ok {
 		return f
 	}
@@ -87,32 +100,49 @@ func (l *layers) inline(x fn.Expr, depth int) fragment {
 	case *program.Column:
 		return fragment{sql: l.names.column(x)}
 	case *fn.Call:
-		args := make([]fragment, len(x.Args))
-		for i, arg := range x.Args {
+		call, over := l.translated(x), l.window
+		l.window = ""
+		if over != "" && strings.Contains(call.Op.SQL, "WITHIN GROUP") {
+			l.lack(fmt.Errorf("%s has no median over a window", l.dialect.Title))
+		}
+		args := make([]fragment, len(call.Args))
+		for i, arg := range call.Args {
 			args[i] = l.operand(arg, depth+1)
 		}
-		if x.Op.Go != nil {
-			l.goFuncs[x.Op.Go.Name] = x.Op.Go
-		}
-		return l.dialect.fill(x, args)
+		return l.dialect.fill(call, args, over)
 	case *program.Subquery:
-		inner := "(" + l.selectOne(x.Rel, x.Value) + ")"
-		if x.Needle == nil {
-			return fragment{sql: inner}
-		}
-		needle := l.operand(x.Needle, depth+1)
-		if needle.precedence != fn.Atomic {
-			needle.sql = "(" + needle.sql + ")"
-		}
-		return fragment{needle.sql + " IN " + inner, fn.Comparison, needle.layer}
+		return l.subquery(x, depth)
 	}
 	panic(fmt.Sprintf("sqlgen: %T in a plan", x))
 }
 
+func (l *layers) subquery(x *program.Subquery, depth int) fragment {
+	value, from := l.selectFrom(x.Rel, needs(), x.Value)
+	if x.Needle == nil {
+		return fragment{sql: "(SELECT " + value[0] + " FROM " + from + ")"}
+	}
+	needle := l.operand(x.Needle, depth+1)
+	if needle.precedence != fn.Atomic {
+		needle.sql = "(" + needle.sql + ")"
+	}
+	if !l.dialect.joinsNeedles || l.uses[x] == 0 || fn.MayStop(x.Needle) {
+		return fragment{needle.sql + " IN (SELECT " + value[0] + " FROM " + from + ")", fn.Comparison, needle.layer}
+	}
+	found := l.names.column(program.NewColumn("found", x.Value.Type()))
+	distinct := l.with("distinct", "SELECT DISTINCT "+value[0]+" AS "+found+" FROM "+from)
+	l.reach(needle.layer)
+	l.joins[needle.layer] = append(l.joins[needle.layer], "\nLEFT JOIN "+distinct+" ON "+needle.sql+" = "+found)
+	return fragment{sql: "CASE WHEN " + needle.sql + " IS NOT NULL THEN " + found + " IS NOT NULL END", layer: needle.layer + 1}
+}
+
 // over returns the name of from with the layers added to it.
 func (l *layers) over(from string) string {
-	for _, defs := range l.defs {
-		from = l.with("computed", selectList(append([]string{"*"}, defs...))+"\nFROM "+from)
+	for i, defs := range l.defs {
+		sql := selectList(append([]string{"*"}, defs...)) + "\nFROM " + from + strings.Join(l.joins[i], "")
+		if len(defs) > 0 {
+			sql += l.dialect.fence
+		}
+		from = l.with("computed", sql)
 	}
 	return from
 }

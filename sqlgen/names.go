@@ -10,15 +10,25 @@ import (
 // names gives every column and table a name of its own, so that no SQL needs a
 // qualifier and none of our names can collide with a user's.
 type names struct {
+	dialect *Dialect
 	columns map[*program.Column]string
 	// next holds, for each name in use, in small letters, the next suffix to try.
 	next map[string]int
 }
 
+func newNames(d *Dialect) names {
+	n := names{d, map[*program.Column]string{}, map[string]int{}}
+	for _, system := range d.systemColumns {
+		n.next[system] = 1
+	}
+	return n
+}
+
 func (n *names) column(c *program.Column) string {
 	name, ok := n.columns[c]
 	if !ok {
-		name = Name(n.unique(c.Name))
+		// Names that start with _ are those of steps, and of what templates define.
+		name = n.dialect.Quote(n.unique(strings.TrimLeft(c.Name, "_")))
 		n.columns[c] = name
 	}
 	return name

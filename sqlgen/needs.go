@@ -100,45 +100,8 @@ func walk(xs []fn.Expr, visit func(fn.Expr)) {
 	}
 }
 
-func defExprs(defs ...[]program.Def) []fn.Expr {
-	var xs []fn.Expr
-	for _, def := range slices.Concat(defs...) {
-		xs = append(xs, def.Expr)
-	}
-	return xs
-}
-
-func sortExprs(keys []program.SortKey) []fn.Expr {
-	xs := make([]fn.Expr, len(keys))
-	for i, key := range keys {
-		xs[i] = key.Expr
-	}
-	return xs
-}
-
-func queryExprs(q program.Query) []fn.Expr { return append(defExprs(q.Defs), sortExprs(q.Order)...) }
-
-// parts returns the inputs of a node and the expressions that it computes over them.
-func parts(rel program.Rel) (inputs []program.Rel, xs []fn.Expr) {
-	switch n := rel.(type) {
-	case *program.Filter:
-		return []program.Rel{n.Input}, []fn.Expr{n.Test}
-	case *program.Extend:
-		return []program.Rel{n.Input}, defExprs(n.Defs)
-	case *program.Project:
-		return []program.Rel{n.Input}, defExprs(n.Defs)
-	case *program.Aggregate:
-		return []program.Rel{n.Input}, defExprs(n.Keys, n.Defs)
-	case *program.Window:
-		return []program.Rel{n.Input}, slices.Concat([]fn.Expr{n.Def.Expr}, n.Partition, sortExprs(n.Order))
-	case *program.Expand:
-		return []program.Rel{n.Input}, n.Values
-	case *program.Join:
-		return []program.Rel{n.Left, n.Right}, []fn.Expr{n.On}
-	case *program.Union:
-		return slices.Clip(n.Inputs), slices.Concat(n.Rows...)
-	}
-	return nil, nil
+func queryExprs(q program.Query) []fn.Expr {
+	return append(program.DefExprs(q.Defs), program.SortExprs(q.Order)...)
 }
 
 // visible calls visit for every column that rel has.
@@ -170,7 +133,7 @@ func visible(rel program.Rel, visit func(*program.Column)) {
 	for _, def := range defs {
 		visit(def.Column)
 	}
-	if inputs, _ := parts(rel); passes {
+	if inputs, _ := program.Parts(rel); passes {
 		for _, input := range inputs {
 			visible(input, visit)
 		}

@@ -77,7 +77,7 @@ func (st *stages) visit(rel program.Rel) {
 			st.names.column(column)
 		}
 	}
-	inputs, xs := parts(rel)
+	inputs, xs := program.Parts(rel)
 	subqueries, weight := survey(xs)
 	n := &node{inputs: append(inputs, subqueries...), readers: 1, weight: weight + 1, stored: callsSlowly(rel)}
 	st.nodes[rel] = n
@@ -90,7 +90,7 @@ func (st *stages) visit(rel program.Rel) {
 // callsSlowly reports whether rel defines a column by a slow Go function, which no later query should call again.
 func callsSlowly(rel program.Rel) (slow bool) {
 	if extend, ok := rel.(*program.Extend); ok {
-		walk(defExprs(extend.Defs), func(x fn.Expr) {
+		walk(program.DefExprs(extend.Defs), func(x fn.Expr) {
 			call, ok := x.(*fn.Call)
 			slow = slow || ok && call.Op.Go != nil && call.Op.Go.Slow
 		})
@@ -134,7 +134,7 @@ func (st *stages) weigh(rel program.Rel) {
 func depthOf(rel program.Rel) int {
 	switch n := rel.(type) {
 	case *program.Extend:
-		if !slices.ContainsFunc(defExprs(n.Defs), fn.MayStop) {
+		if !slices.ContainsFunc(program.DefExprs(n.Defs), fn.MayStop) {
 			return 1
 		}
 	case *program.Join:
@@ -160,7 +160,7 @@ func (st *stages) tableFor(rel program.Rel, need *columnSet) string {
 	if n.pending == nil {
 		n.pending = &table{st.names.unique("_stage"), needs()}
 		if st.sideBySide() {
-			n.pending.name = st.Shared + n.pending.name
+			n.pending.name = st.storage.Shared + n.pending.name
 			st.made = append(st.made, n.pending.name)
 		}
 		if old != nil {
@@ -174,4 +174,4 @@ func (st *stages) tableFor(rel program.Rel, need *columnSet) string {
 }
 
 // sideBySide reports whether statements that do not depend on one another are to run at once.
-func (st *stages) sideBySide() bool { return st.Shared != "" && !st.large }
+func (st *stages) sideBySide() bool { return st.storage.Shared != "" && !st.large }

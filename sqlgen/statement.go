@@ -44,11 +44,6 @@ func (s *statement) selectFrom(rel program.Rel, need *columnSet, xs ...fn.Expr) 
 	return items, l.over(from)
 }
 
-func (s *statement) selectOne(rel program.Rel, x fn.Expr) string {
-	items, from := s.selectFrom(rel, needs(), x)
-	return "SELECT " + items[0] + " FROM " + from
-}
-
 // as names each item after the column that it defines.
 func (s *statement) as(items []string, column func(i int) *program.Column) []string {
 	for i, item := range items {
@@ -66,9 +61,9 @@ func (s *statement) defined(items []string, defs []program.Def) string {
 // query writes q, with its columns under the names that they were given.
 func (s *statement) query(q program.Query) string {
 	items, from := s.selectFrom(q.Rel, needs(), queryExprs(q)...)
-	values, order := items[:len(q.Defs)], orderBy(q.Order, items[len(q.Defs):], from)
+	values, order := items[:len(q.Defs)], s.orderBy(q.Order, items[len(q.Defs):], from+".")
 	for i, def := range q.Defs {
-		values[i] += " AS " + Name(def.Column.Name)
+		values[i] += " AS " + s.dialect.Quote(def.Column.Name)
 	}
 	if order != "" {
 		order = "\n" + order
@@ -76,8 +71,8 @@ func (s *statement) query(q program.Query) string {
 	return s.finish(selectList(values) + "\nFROM " + from + order)
 }
 
-// orderBy writes sort keys. A bare column is qualified, or SQL would take it for an output of the same name.
-func orderBy(keys []program.SortKey, items []string, from string) string {
+// orderBy writes sort keys. A bare column gets the qualifier, without which SQL may take it for an output of the same name.
+func (s *statement) orderBy(keys []program.SortKey, items []string, qualifier string) string {
 	var terms []string
 	for i, key := range keys {
 		term := items[i]
@@ -85,7 +80,10 @@ func orderBy(keys []program.SortKey, items []string, from string) string {
 		case *fn.Literal:
 			continue
 		case *program.Column:
-			term = from + "." + term
+			term = qualifier + term
+		}
+		if s.dialect.collate != "" && classOf(key.Expr.Type()) == "text" {
+			term = "(" + term + ")" + s.dialect.collate
 		}
 		if key.Descending {
 			terms = append(terms, term+" DESC NULLS LAST")
@@ -108,6 +106,9 @@ func (s *statement) from(rel program.Rel, need *columnSet) string {
 	return s.compute(rel, need)
 }
 
+// opExpand gives a row for each of its values that is not null.
+var opExpand = &fn.Op{Name: "expand", SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"}
+
 func (s *statement) compute(rel program.Rel, need *columnSet) string {
 	switch n := rel.(type) {
 	case *program.Scan:
@@ -121,7 +122,7 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 		return s.with("filtered", "SELECT * FROM "+from+"\nWHERE "+items[0])
 	case *program.Project:
 		defs := need.wanted(n.Defs)
-		items, from := s.selectFrom(n.Input, needs(), defExprs(defs)...)
+		items, from := s.selectFrom(n.Input, needs(), program.DefExprs(defs)...)
 		return s.with("selected", s.defined(items, defs)+"\nFROM "+from)
 	case *program.Aggregate:
 		return s.aggregate(n, need)
@@ -129,7 +130,7 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 		return s.window(n, need)
 	case *program.Expand:
 		need.take(n.Column)
-		items, from := s.selectFrom(n.Input, need, s.dialect.expand.Of(n.Column.Type(), n.Values...))
+		items, from := s.selectFrom(n.Input, need, opExpand.Of(n.Column.Type(), n.Values...))
 		return s.with("expanded", "SELECT *, "+items[0]+" AS "+s.names.column(n.Column)+"\nFROM "+from)
 	case *program.Join:
 		return s.join(n, need)
@@ -142,7 +143,7 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 func (s *statement) scan(n *program.Scan, need *columnSet) string {
 	from, columns := n.Table.From, need.list()
 	if from == "" {
-		from = Name(n.Table.Name)
+		from = s.dialect.Quote(n.Table.Name)
 	}
 	items := make([]string, len(columns))
 	for i, column := range columns {
@@ -150,7 +151,7 @@ func (s *statement) scan(n *program.Scan, need *columnSet) string {
 		if !ok {
 			panic("sqlgen: column " + column.Name + " is used where no node defines it")
 		}
-		items[i] = Name(stored)
+		items[i] = s.dialect.Quote(stored)
 	}
 	return s.with("input", selectList(s.as(items, func(i int) *program.Column { return columns[i] }))+"\nFROM "+from)
 }
@@ -185,7 +186,7 @@ func (s *statement) extend(n *program.Extend, need *columnSet) string {
 	}
 	slices.Reverse(defs)
 	from := s.from(input, need)
-	l := s.newLayers(defExprs(defs)...)
+	l := s.newLayers(program.DefExprs(defs)...)
 	for _, def := range defs {
 		l.define(def.Column, l.inline(def.Expr, 0))
 	}
@@ -197,7 +198,7 @@ func (s *statement) aggregate(n *program.Aggregate, need *columnSet) string {
 	if len(defs) == 0 {
 		return s.with("one", "SELECT 1")
 	}
-	items, from := s.selectFrom(n.Input, needs(), defExprs(defs)...)
+	items, from := s.selectFrom(n.Input, needs(), program.DefExprs(defs)...)
 	var groupBy string
 	if n.Sets != nil {
 		groupBy = "\nGROUP BY GROUPING SETS (" + join(n.Sets, ", ", func(set []int) string {
@@ -214,9 +215,14 @@ func (s *statement) window(n *program.Window, need *columnSet) string {
 	if !need.take(n.Def.Column) {
 		return s.from(n.Input, need)
 	}
-	_, xs := parts(n)
-	items, from := s.selectFrom(n.Input, need, xs...)
-	partition, over := items[1:1+len(n.Partition)], orderBy(n.Order, items[1+len(n.Partition):], from)
+	_, xs := program.Parts(n)
+	need.use(xs...)
+	from, l := s.from(n.Input, need), s.newLayers(xs...)
+	items := make([]string, len(xs)-1)
+	for i, x := range xs[1:] {
+		items[i] = l.sql(x)
+	}
+	partition, over := items[:len(n.Partition)], s.orderBy(n.Order, items[len(n.Partition):], "")
 	if len(partition) > 0 {
 		over = strings.TrimSpace("PARTITION BY " + strings.Join(partition, ", ") + " " + over)
 	}
@@ -227,7 +233,9 @@ func (s *statement) window(n *program.Window, need *columnSet) string {
 		}
 		over += fmt.Sprintf(" %s BETWEEN %s AND %s", unit, offset(e.From), offset(e.To))
 	}
-	return s.with("windowed", "SELECT *, "+items[0]+" OVER ("+over+") AS "+s.names.column(n.Def.Column)+"\nFROM "+from)
+	l.window = " OVER (" + over + ")"
+	call := l.sql(n.Def.Expr)
+	return s.with("windowed", "SELECT *, "+call+" AS "+s.names.column(n.Def.Column)+"\nFROM "+l.over(from))
 }
 
 func offset(n int) string {

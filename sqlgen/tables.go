@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/editgo/edit-go/program"
 )
@@ -36,7 +37,7 @@ func (st *stages) store(keep []program.Rel, tidy bool) [][]string {
 		for _, read := range j.reads {
 			if tidy && !st.sideBySide() && !needed[read] && read.Size().Most >= manyRows {
 				needed[read], dropped = true, append(dropped, read)
-				j.drops = append(j.drops, "DROP TABLE "+st.newest(read).name)
+				j.drops = append(j.drops, st.dialect.drop+st.newest(read).name)
 			}
 		}
 		jobs, st.tables[rel] = append(jobs, j), t
@@ -88,21 +89,45 @@ func (st *stages) newest(rel program.Rel) *table {
 	return st.tables[rel]
 }
 
+// inline returns a query with every pending table as one of its own steps.
+func (st *stages) inline(query string) string {
+	var steps []string
+	for _, rel := range slices.Backward(st.order) {
+		if t := st.nodes[rel].pending; t != nil {
+			sql, _ := st.contents(rel, t)
+			steps = append(steps, t.name+" AS "+st.dialect.materialized+"(\n"+sql+")")
+		}
+	}
+	if steps == nil {
+		return query
+	}
+	slices.Reverse(steps)
+	if own, ok := strings.CutPrefix(query, "WITH "); ok {
+		return "WITH " + strings.Join(steps, ",\n") + ",\n" + own
+	}
+	return "WITH " + strings.Join(steps, ",\n") + "\n" + query
+}
+
+// contents returns the query for the rows of a table, and the stored relations that it reads.
+func (st *stages) contents(rel program.Rel, t *table) (string, []program.Rel) {
+	s := &statement{stages: st}
+	from := s.compute(rel, needs(t.columns.exprs()...))
+	var items []string
+	for _, column := range t.columns.list() {
+		items = append(items, st.names.column(column))
+	}
+	return s.finish(selectList(items) + "\nFROM " + from), s.reads
+}
+
 func (st *stages) fill(rel program.Rel, t *table) job {
-	j, columns := job{rel: rel, create: "CREATE TEMP TABLE " + t.name}, t.columns.list()
+	j, columns := job{rel: rel, create: st.dialect.temporary + t.name}, t.columns.list()
 	if st.sideBySide() {
 		j.create = "CREATE TABLE " + t.name
 	}
 	union, ok := rel.(*program.Union)
-	if !ok || len(columns) == 0 {
-		s := &statement{stages: st}
-		from := s.compute(rel, needs(t.columns.exprs()...))
-		items := make([]string, len(columns))
-		for i, column := range columns {
-			items[i] = st.names.column(column)
-		}
-		j.create += " AS\n" + s.finish(selectList(items)+"\nFROM "+from)
-		j.reads = s.reads
+	if !ok || len(columns) == 0 || !st.dialect.inserts {
+		sql, reads := st.contents(rel, t)
+		j.create, j.reads = j.create+" AS\n"+sql, reads
 		return j
 	}
 

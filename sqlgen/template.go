@@ -18,14 +18,15 @@ type fragment struct {
 	layer int
 }
 
-// A slot is a place in a template for the arguments from first up to end, or for the type.
+// A slot is a place in a template for the arguments from first up to end, or for what a word stands for.
 type slot struct {
 	start, stop int // in the template
 	first, end  int
-	isType      bool
+	separator   string
+	word        string
 }
 
-// slots returns the slots of a template that is applied to n arguments.
+// slots returns the slots of a template that is applied to n arguments. fn.Op describes them.
 func slots(template string, n int) iter.Seq[slot] {
 	return func(yield func(slot) bool) {
 		for at := 0; ; {
@@ -35,10 +36,12 @@ func slots(template string, n int) iter.Seq[slot] {
 			}
 			s := slot{start: at + open}
 			s.stop = s.start + strings.IndexByte(template[s.start:], '}') + 1
-			inside, rest := strings.CutSuffix(template[s.start+1:s.stop-1], "...")
-			if s.isType = inside == "type"; !s.isType {
+			inside, separator, rest := strings.Cut(template[s.start+1:s.stop-1], "...")
+			if inside == "" || inside[0] > '9' {
+				s.word = cmp.Or(inside, "{")
+			} else {
 				s.first, _ = strconv.Atoi(inside)
-				if s.end = s.first + 1; rest {
+				if s.end, s.separator = s.first+1, cmp.Or(separator, ", "); rest {
 					s.end = n
 				}
 			}
@@ -49,23 +52,33 @@ func slots(template string, n int) iter.Seq[slot] {
 	}
 }
 
-// fill puts the arguments of a call into its template.
-func (d *Dialect) fill(call *fn.Call, args []fragment) fragment {
-	template, op := d.template(call), call.Op
+// fill puts the arguments of a call into its template. over is the clause of the window that it is computed over, if any.
+func (d *Dialect) fill(call *fn.Call, args []fragment, over string) fragment {
+	template, op := call.Op.SQL, call.Op
 	if template == "{0}" {
 		return args[0]
+	}
+	if over != "" && !strings.Contains(template, "{over}") {
+		template += "{over}"
 	}
 	var b strings.Builder
 	result, at := fragment{precedence: op.Precedence}, 0
 	for s := range slots(template, len(args)) {
 		b.WriteString(template[at:s.start])
-		if at = s.stop; s.isType {
+		switch at = s.stop; s.word {
+		case "type":
 			b.WriteString(d.Type(call.Type()))
+		case "digits":
+			b.WriteString(strconv.Itoa(call.Type().WholeDigits()))
+		case "over":
+			b.WriteString(over)
+		default:
+			b.WriteString(s.word)
 		}
-		enclosed := op.Separator == "" && isEnclosed(template[:s.start], template[s.stop:])
+		enclosed := s.separator == ", " && isEnclosed(template[:s.start], template[s.stop:])
 		for i, arg := range args[s.first:s.end] {
 			if i > 0 {
-				b.WriteString(cmp.Or(op.Separator, ", "))
+				b.WriteString(s.separator)
 			}
 			wrap(&b, arg.sql)
 			if !enclosed && needsBrackets(arg.precedence, op.Precedence, s.start+i == 0) {

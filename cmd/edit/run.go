@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/editgo/edit-go/edit"
+	_ "github.com/editgo/edit-go/edit/postgres" // for --engine
 	"github.com/editgo/edit-go/edit/report"
 )
 
@@ -21,7 +23,7 @@ type runFlags struct {
 
 	inputs, layouts      []string
 	out, failOn, memory  string
-	cache                string
+	cache, engine        string
 	maxFindings, threads int
 	all                  bool
 	split                bool
@@ -41,9 +43,10 @@ func runCommand() *cobra.Command {
 	f.files.addTo(cmd)
 	f.reports.addTo(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its file: `NAME=PATH`, where - is standard input")
+	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its file: `NAME=PATH`, where - is standard input; or, with --engine, table:SCHEMA.NAME or parquet:PATH")
+	flags.StringVar(&f.engine, "engine", "", "run in the PostgreSQL or Spark at this `URL`: postgres://… or sc://…")
 	flags.StringArrayVar(&f.layouts, "layout", nil, "override a layout: `NAME.OPTION=VALUE`, as in data.encoding=windows-1252")
-	flags.StringVar(&f.out, "out", "", "write each result, and summary.json, to `DIR`")
+	flags.StringVar(&f.out, "out", "", "write each result, and summary.json, to `DIR`; or, with --engine, leave them as new tables: table:SCHEMA or table:SCHEMA.PREFIX")
 	flags.BoolVar(&f.split, "split", false, "with --out, also write the records with no Error finding as NAME.valid, and the others as NAME.invalid")
 	flags.BoolVar(&f.all, "all", false, "also give the temporary results of a VTL script")
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `SEVERITY` that gives exit status 1: error or warning")
@@ -64,6 +67,9 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	}
 	if f.split && f.out == "" {
 		return errors.New("--split needs --out, to say where the files go")
+	}
+	if strings.HasPrefix(f.out, "table:") && (f.engine == "" || f.files.form != "") {
+		return errors.New("--out table:… needs --engine, and takes no --to")
 	}
 	inputs, err := parseInputs(f.inputs, cmd.InOrStdin())
 	if err != nil {
@@ -103,7 +109,7 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	}
 	wording.Title, wording.FailOnWarning = prog.Schema().Name, failOnWarning
 	if f.out != "" {
-		if err := res.WriteDir(cmd.Context(), f.out, f.files.writeOptions()...); err != nil {
+		if err := f.write(cmd.Context(), res); err != nil {
 			return err
 		}
 	} else if len(res.Rules()) == 0 { // the datasets are then all that the program is run for
@@ -123,8 +129,19 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	return nil
 }
 
+func (f *runFlags) write(ctx context.Context, res *edit.Result) error {
+	prefix, asTables := strings.CutPrefix(f.out, "table:")
+	if !asTables {
+		return res.WriteDir(ctx, f.out, f.files.writeOptions()...)
+	}
+	if !strings.Contains(prefix, ".") {
+		prefix += "."
+	}
+	return res.WriteTables(ctx, prefix)
+}
+
 func (f *runFlags) open() (*edit.Engine, error) {
-	options := []edit.Option{edit.Threads(f.threads)}
+	options := []edit.Option{edit.Threads(f.threads), edit.Server(f.engine)}
 	if f.memory != "" {
 		bytes, err := humanize.ParseBytes(f.memory)
 		if err != nil || int64(bytes) <= 0 {
@@ -167,6 +184,10 @@ func parseInputs(pairs []string, stdin io.Reader) (edit.Inputs, error) {
 			return nil, fmt.Errorf("--input takes NAME=PATH, not %q", pair)
 		case twice:
 			return nil, fmt.Errorf("input %s is given twice", name)
+		case strings.HasPrefix(path, "table:"):
+			inputs[name] = edit.Table(strings.TrimPrefix(path, "table:"))
+		case strings.HasPrefix(path, "parquet:"):
+			inputs[name] = edit.Parquet(strings.TrimPrefix(path, "parquet:"))
 		case path != "-":
 			inputs[name] = edit.Path(path)
 		case stdin == nil:

@@ -105,7 +105,21 @@ func (s *Suite) run(ctx context.Context, c *testCase) (failures []error) {
 }
 
 func (s *Suite) execute(ctx context.Context, c *testCase, setup setup) (*edit.Result, error) {
-	sources, data := slices.Concat(s.Sources, setup.sources), map[string][]byte{}
+	sources, data := c.split()
+	prog, err := edit.Compile(slices.Concat(s.Sources, setup.sources, sources)...)
+	if err != nil {
+		return nil, err
+	}
+	res, err := s.Engine.Run(ctx, prog, inputsOf(prog, data), setup.options...)
+	if err == nil {
+		s.record(prog.Schema().Name, res.Rules())
+	}
+	return res, err
+}
+
+// split returns the files of a case that are definitions, and the others by their input's name in small letters.
+func (c *testCase) split() (sources []edit.Source, data map[string][]byte) {
+	data = map[string][]byte{}
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		// data.xml is a definition, and `data.xml as NAME` an input.
 		file, input, named := strings.Cut(name, " as ")
@@ -115,19 +129,15 @@ func (s *Suite) execute(ctx context.Context, c *testCase, setup setup) (*edit.Re
 			data[strings.ToLower(cmp.Or(input, strings.TrimSuffix(file, path.Ext(file))))] = c.files[name].Data
 		}
 	}
-	prog, err := edit.Compile(sources...)
-	if err != nil {
-		return nil, err
-	}
-	schema, inputs := prog.Schema(), edit.Inputs{}
-	for _, input := range schema.Inputs {
+	return sources, data
+}
+
+func inputsOf(prog *edit.Program, data map[string][]byte) edit.Inputs {
+	inputs := edit.Inputs{}
+	for _, input := range prog.Schema().Inputs {
 		if content, ok := data[strings.ToLower(input.Name)]; ok {
 			inputs[input.Name] = edit.Reader(bytes.NewReader(content))
 		}
 	}
-	res, err := s.Engine.Run(ctx, prog, inputs, setup.options...)
-	if err == nil {
-		s.record(schema.Name, res.Rules())
-	}
-	return res, err
+	return inputs
 }

@@ -5,7 +5,7 @@ import fn "github.com/editgo/edit-go/functions"
 // These aggregates are null where they have no value. All but FirstOf skip nulls.
 
 var (
-	opFirst       = &fn.Op{SQL: "arg_min_null({0}, {1})"}
+	opFirst       = &fn.Op{SQL: "arg_min_null({0}, {1})", Picks: true}
 	opVariance    = &fn.Op{SQL: "var_pop({0})"}
 	opCovariance  = &fn.Op{SQL: "covar_pop({0}, {1})"}
 	opCorrelation = &fn.Op{SQL: "CASE WHEN var_pop({0}) > 0 AND var_pop({1}) > 0 THEN corr({0}, {1}) ELSE 0 END"}

@@ -18,12 +18,12 @@ var (
 	// The value is {0}, the least and greatest {1} and {2}, and the number of values {3}.
 	opWrap = &fn.Op{SQL: "CAST(CASE WHEN {0} BETWEEN {1} AND {2} THEN {0} ELSE " +
 		"((CAST({0} AS HUGEINT) - CAST({1} AS HUGEINT)) % CAST({3} AS HUGEINT) + CAST({3} AS HUGEINT)) % CAST({3} AS HUGEINT) + CAST({1} AS HUGEINT) END AS {type})"}
-	opQuotient     = &fn.Op{SQL: "CAST(CAST({0} AS HUGEINT) // CAST({1} AS HUGEINT) AS {type})"}
-	opNarrowDivide = &fn.Op{SQL: "CAST({0} // {1} AS {type})"}
+	opQuotient     = &fn.Op{SQL: "CAST(divide(CAST({0} AS HUGEINT), CAST({1} AS HUGEINT)) AS {type})"}
+	opNarrowDivide = &fn.Op{SQL: "CAST(divide({0}, {1}) AS {type})"}
 	opCoefficient  = &fn.Op{SQL: "CAST(replace(CAST({0} AS VARCHAR), '.', '') AS {type})"}
-	opWholeReal    = &fn.Op{SQL: "coalesce(TRY_CAST(TRY_CAST({0} AS HUGEINT) AS {type}), 0)"}
-	opSingle       = &fn.Op{SQL: "CAST(TRY_CAST({0} AS REAL) AS {type})"}
-	opRealDecimal  = &fn.Op{SQL: "coalesce(TRY_CAST(printf('%.15e', {0}) AS {type}), 0)"}
+	opWholeReal    = &fn.Op{Name: "whole real", SQL: "coalesce(TRY_CAST(TRY_CAST({0} AS HUGEINT) AS {type}), 0)"}
+	opSingle       = &fn.Op{Name: "single real", SQL: "CAST(TRY_CAST({0} AS REAL) AS {type})"}
+	opRealDecimal  = &fn.Op{Name: "real as decimal", SQL: "coalesce(TRY_CAST(printf('%.15e', {0}) AS {type}), 0)"}
 )
 
 // Real is the type of a real of any size.
@@ -159,5 +159,5 @@ func Bitwise(operator string, a, b fn.Expr) fn.Expr {
 		template = "xor(CAST({0} AS HUGEINT), CAST({1} AS HUGEINT))"
 	}
 	bound := 2 * max(a.Type().Bound(), b.Type().Bound())
-	return (&fn.Op{SQL: "CAST(" + template + " AS {type})"}).Of(format.Exact(format.Integer, bound, 0), a, b)
+	return (&fn.Op{Name: "bitwise " + operator, SQL: "CAST(" + template + " AS {type})"}).Of(format.Exact(format.Integer, bound, 0), a, b)
 }

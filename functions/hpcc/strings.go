@@ -1,7 +1,6 @@
 package hpcc
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/editgo/edit-go/format"
@@ -17,26 +16,26 @@ var (
 	opLength = &fn.Op{SQL: "strlen({0})"}
 	opPad    = &fn.Op{SQL: "concat({0}, repeat(' ', CAST({1} AS BIGINT) - strlen({0})))"}
 	// The bytes from {1} on, {2} at most. Each that is parted from its character becomes a question mark.
-	opBytes = &fn.Op{SQL: "CASE WHEN {1} = 1 AND strlen({0}) <= {2} THEN {0} WHEN strlen({0}) = length({0}) THEN substring({0}, {1}, {2}) " +
+	opBytes = &fn.Op{Name: "bytes", SQL: "CASE WHEN {1} = 1 AND strlen({0}) <= {2} THEN {0} WHEN strlen({0}) = length({0}) THEN substring({0}, {1}, {2}) " +
 		"ELSE decode(unhex(substring(hex({0}), 2 * {1} - 1, 2 * {2})), 'replace') END"}
 	opDropBlanks = &fn.Op{SQL: "ltrim({0}, ' ' || chr(9))"}
 	opTrimRight  = &fn.Op{SQL: "rtrim({0}, ' ')"}
 	opTrimLeft   = &fn.Op{SQL: "ltrim({0}, ' ')"}
 	opReplace    = &fn.Op{SQL: "replace({0}, {1}, {2})"}
 	// The engine's own change of case is much quicker, and agrees on ASCII.
-	opUpper = &fn.Op{SQL: "CASE WHEN strlen({0}) = length({0}) THEN upper({0}) ELSE translate({0}, '" + smallLetters + "', '" + capitals + "') END"}
-	opLower = &fn.Op{SQL: "CASE WHEN strlen({0}) = length({0}) THEN lower({0}) ELSE translate({0}, '" + capitals + "', '" + smallLetters + "') END"}
+	opUpper = &fn.Op{Name: "ascii upper", SQL: "CASE WHEN strlen({0}) = length({0}) THEN upper({0}) ELSE translate({0}, '" + smallLetters + "', '" + capitals + "') END"}
+	opLower = &fn.Op{Name: "ascii lower", SQL: "CASE WHEN strlen({0}) = length({0}) THEN lower({0}) ELSE translate({0}, '" + capitals + "', '" + smallLetters + "') END"}
 
 	opFindFirst = &fn.Op{SQL: "CASE WHEN {1} = '' THEN 0 WHEN strlen({0}) = length({0}) THEN strpos({0}, {1}) " +
 		"WHEN contains({0}, {1}) THEN strlen(left({0}, strpos({0}, {1}) - 1)) + 1 ELSE 0 END"}
 	opFind = &fn.Op{SQL: "CASE WHEN {1} = '' OR {2} < 1 OR {2} >= len(string_split({0}, {1})) THEN 0 " +
 		"ELSE strlen(array_to_string(list_slice(string_split({0}, {1}), 1, {2}), {1})) + 1 END"}
-	opWord = &fn.Op{SQL: "CASE WHEN {1} < 1 THEN '' ELSE coalesce(list_extract(regexp_extract_all({0}, '[^ ]+'), {1}), '') END"}
+	opWord = &fn.Op{Name: "word", SQL: "CASE WHEN {1} < 1 THEN '' ELSE coalesce(list_extract(regexp_extract_all({0}, '[^ ]+'), {1}), '') END"}
 
 	// Each takes the longest start of a string that is a number, which is most often all of it.
-	opLeadingWhole = &fn.Op{SQL: `coalesce(TRY_CAST(replace(regexp_extract({0}, '^[ \t]*([+-]?[ \t]*\d+)', 1), ' ', '') AS {type}), 0)`}
-	opLeadingExact = &fn.Op{SQL: `coalesce(TRY_CAST(regexp_extract({0}, '^[ \t]*([+-]?(\d+(\.\d+)?|\.\d+))', 1) AS {type}), 0)`}
-	opLeadingReal  = &fn.Op{SQL: `TRY_CAST(regexp_extract({0}, '^[ \t]*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)', 1) AS {type})`}
+	opLeadingWhole = &fn.Op{Name: "leading whole", SQL: `coalesce(TRY_CAST(replace(regexp_extract({0}, '^[ \t]*([+-]?[ \t]*\d+)', 1), ' ', '') AS {type}), 0)`}
+	opLeadingExact = &fn.Op{Name: "leading decimal", SQL: `coalesce(TRY_CAST(regexp_extract({0}, '^[ \t]*([+-]?(\d+(\.\d+)?|\.\d+))', 1) AS {type}), 0)`}
+	opLeadingReal  = &fn.Op{Name: "leading real", SQL: `TRY_CAST(regexp_extract({0}, '^[ \t]*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)', 1) AS {type})`}
 )
 
 // folded applies op to a string, or fold if the string is constant.
@@ -143,6 +142,6 @@ func LeadingReal(s fn.Expr) fn.Expr {
 }
 
 // RealText returns a real as C's %g does with that many digits.
-func RealText(x fn.Expr, digits int) fn.Expr {
-	return (&fn.Op{SQL: fmt.Sprintf("coalesce(printf('%%.%dg', {0} + 0), 'nan')", digits)}).Of(fn.StringType, x)
-}
+func RealText(x fn.Expr, digits int) fn.Expr { return opRealText.Of(fn.StringType, x, fn.Int(digits)) }
+
+var opRealText = &fn.Op{Name: "real text", SQL: "coalesce(printf('%.' || {1} || 'g', {0} + 0), 'nan')"}

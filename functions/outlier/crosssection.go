@@ -22,12 +22,12 @@ var (
 	opDistance     = &fn.Op{SQL: "abs({0} - {1})"}
 	opBucket       = &fn.Op{SQL: "CASE WHEN {1} > abs({0}) * 1e-15 THEN floor({0} / {1}) * {1} ELSE {0} END"}
 	opMedian       = &fn.Op{SQL: "quantile_cont({0}, 0.5)"}
-	opQuartiles    = &fn.Op{SQL: "quantile_cont({0}, [0.25, 0.5, 0.75])"}
+	opQuartiles    = &fn.Op{Name: "quartiles", SQL: "quantile_cont({0}, [0.25, 0.5, 0.75])"}
 	opElement      = &fn.Op{SQL: "list_extract({0}, {1})"}
 	opDeviation    = &fn.Op{SQL: "stddev_samp({0})"}
 	opPrevious     = &fn.Op{SQL: "lag({0})"}
 	opRunning      = &fn.Op{SQL: "sum({0})"}
-	opHuge         = &fn.Op{SQL: "1e308"}
+	opHuge         = &fn.Op{SQL: "CAST(1e308 AS DOUBLE)"}
 )
 
 // figure is the type of what the methods compute. No statistic comes near its bound.

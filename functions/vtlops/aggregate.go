@@ -11,8 +11,6 @@ import (
 type Reducer struct {
 	// Most bounds the number of those rows.
 	Most float64
-	// Windowed is set if the calls are over windows.
-	Windowed bool
 	// Reduce computes one aggregate call, and returns a reference to it.
 	Reduce func(aggregate fn.Expr) fn.Expr
 }
@@ -38,7 +36,7 @@ func (r Reducer) Aggregate(operator string, x fn.Expr) fn.Expr {
 	case operator == "count":
 		return r.Reduce(fn.CountOf(x, r.Most))
 	case operator == "sum":
-		return r.sum(x)
+		return r.Reduce(fn.SumOf(x, r.Most))
 	case operator == "avg":
 		return fn.Div(r.Aggregate("sum", x), r.Aggregate("count", x))
 	case operator == "median":
@@ -63,16 +61,6 @@ func (r Reducer) median(x fn.Expr) fn.Expr {
 	return fn.Mul(fn.Add(low, high), fn.Constant(format.Number, decimal.New(5, -1)))
 }
 
-var opBareSum = &fn.Op{SQL: "sum({0})"}
-
-func (r Reducer) sum(x fn.Expr) fn.Expr {
-	sum := fn.SumOf(x, r.Most)
-	if t := sum.Type(); r.Windowed && t.IsExact() {
-		return opAs.Of(t, r.Reduce(opBareSum.Of(t, x))) // no cast can come between a call and its window
-	}
-	return r.Reduce(sum)
-}
-
 // Neighbour is lag or lead: x so many rows away, or otherwise if there is no such row.
 func (r Reducer) Neighbour(operator string, x fn.Expr, rows int, otherwise fn.Expr) fn.Expr {
 	t := fn.CommonType(x, otherwise).Plain()
@@ -93,7 +81,7 @@ func (r Reducer) Agreed(x fn.Expr) fn.Expr {
 var (
 	opList = &fn.Op{SQL: "list({0})"}
 	// The values are sorted so that a rule which is not associative still has one result.
-	opFold         = &fn.Op{SQL: "CASE WHEN len({0}) > 0 THEN list_reduce(list_sort({0}), lambda _so_far, _next: CAST({1} AS {type})) END"}
+	opFold         = &fn.Op{Name: "fold", SQL: "CASE WHEN len({0}) > 0 THEN list_reduce(list_sort({0}), lambda _so_far, _next: CAST({1} AS {type})) END"}
 	soFar, oneMore = &fn.Op{SQL: "_so_far"}, &fn.Op{SQL: "_next"}
 )
 

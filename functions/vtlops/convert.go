@@ -35,7 +35,7 @@ func through(name string, convert conversion, x fn.Expr) fn.Expr {
 
 var (
 	opAs       = &fn.Op{SQL: "CAST({0} AS {type})"}
-	opIfDigits = &fn.Op{SQL: `CASE WHEN regexp_full_match({0}, '[+-]?\d+') THEN {0} END`}
+	opIfDigits = &fn.Op{Name: "if digits", SQL: `CASE WHEN regexp_full_match({0}, '[+-]?\d+') THEN {0} END`}
 	allDigits  = regexp.MustCompile(`^[+-]?\d+$`)
 	isoDate    = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 )

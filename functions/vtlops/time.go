@@ -22,7 +22,7 @@ var (
 	opEnd       = &fn.Op{SQL: "CAST(right({0}, 10) AS DATE)"}
 	opDayOfYear = &fn.Op{SQL: "dayofyear({0})"}
 	opMonthEnd  = &fn.Op{SQL: "last_day({0})"}
-	opQuotient  = &fn.Op{SQL: "CAST(floor({0} / {1}) AS {type})"}
+	opQuotient  = &fn.Op{SQL: "CAST(floor(CAST({0} AS DOUBLE) / {1}) AS {type})"}
 	opCountOf   = &fn.Op{SQL: `CAST('0' || regexp_extract({0}, '(\d+)' || {1}, 1) AS BIGINT)`}
 )
 

@@ -68,7 +68,7 @@ func TruncateTo(x, decimals fn.Expr) fn.Expr {
 }
 
 // The top 53 bits of a digest are a fraction that is the same on every machine.
-var opRandom = &fn.Op{SQL: "((md5_number_lower({0} || '/' || {1}) >> 11) / 9007199254740992)"}
+var opRandom = &fn.Op{Name: "random", SQL: "((md5_number_lower({0} || '/' || {1}) >> 11) / 9007199254740992)"}
 
 // Random returns the number from 0 up to 1 that is at an index in the sequence of a seed.
 func Random(seed, index fn.Expr) fn.Expr {

@@ -46,6 +46,11 @@ func (l *lowering) dedup(e *callExpr, in *scope) value {
 	for _, key := range l.sortKeys(d, how.keys, in.with("LEFT", left).with("RIGHT", left)) {
 		keys = append(keys, key.Expr)
 	}
+	if how.all && how.tests == nil {
+		l.NeedsOrder(e.at, "DEDUP", d.Rel, keys, append(l.sortKeys(d, how.best, in), source.order...), d.expressions())
+	} else {
+		l.needsOrder(e, "DEDUP", source)
+	}
 	if how.tests == nil {
 		return l.dedupByKeys(d, keys, how, in)
 	}

@@ -60,7 +60,7 @@ func (l *lowering) reading(e *callExpr, input program.Input, layout fields, drop
 	}
 	return &binding{input: input.Name, compute: func() value {
 		read, table := l.Unchecked(input)
-		d := &dataset{Frame: read.Frame, order: read.Order, counted: read.Order != nil}
+		d := &dataset{Frame: read.Frame, order: read.Order, counted: table.Row != ""}
 		for i, f := range layout {
 			cell := read.Fields[i]
 			if cell.Field = input.Format.Fields[i]; cell.Verbatim && dropsBlanks {

@@ -54,8 +54,14 @@ func (l *lowering) fixedNumber(e expr, in *scope) (x fn.Expr) {
 	return x
 }
 
+// needsOrder is for an operation whose result depends on the order of all the rows of d.
+func (l *lowering) needsOrder(at expr, operation string, d *dataset) {
+	l.NeedsOrder(at.span(), operation, d.Rel, nil, d.order, d.expressions())
+}
+
 // between returns the rows from position first to last, or to the end if last is nil.
-func (d *dataset) between(first, last fn.Expr) *dataset {
+func (l *lowering) between(at expr, d *dataset, first, last fn.Expr) *dataset {
+	l.needsOrder(at, "taking rows by their position", d)
 	next := d.derived()
 	position := next.counter()
 	test := fn.Compare(position, fn.GreaterOrEqual, first)
@@ -75,15 +81,15 @@ func (l *lowering) choosen(e *callExpr, in *scope) value {
 		first = fn.Clamp(l.fixedNumber(args[0], in), 1, program.MaxRows)
 	}
 	if bareWord(e.args[1]) == "ALL" {
-		return d.between(first, nil)
+		return l.between(e, d, first, nil)
 	}
-	return d.between(first, fn.Sub(fn.Add(first, l.fixedNumber(e.args[1], in)), fn.Int(1)))
+	return l.between(e, d, first, fn.Sub(fn.Add(first, l.fixedNumber(e.args[1], in)), fn.Int(1)))
 }
 
 // TOPN(ds, n, [-]key, …)
 func (l *lowering) topN(e *callExpr, in *scope) value {
 	args := l.arguments(e, 3, many)
-	return l.sorted(l.dataset(args[0], in), args[2:], in).between(fn.Int(1), l.fixedNumber(args[1], in))
+	return l.between(e, l.sorted(l.dataset(args[0], in), args[2:], in), fn.Int(1), l.fixedNumber(args[1], in))
 }
 
 // rowsAt returns ds[first..last], or the row ds[first], which is blank if there is none.
@@ -96,9 +102,9 @@ func (l *lowering) rowsAt(d *dataset, e *indexExpr, in *scope) value {
 		last = l.fixedNumber(e.last, in)
 	}
 	if e.isRange {
-		return d.between(first, last)
+		return l.between(e, d, first, last)
 	}
-	only, r := program.NewAggregate(d.between(first, first).Rel), &row{}
+	only, r := program.NewAggregate(l.between(e, d, first, first).Rel), &row{}
 	for _, f := range d.fields {
 		r.fields = append(r.fields, field{f.name, firstOf(f, only, fn.Int(1), true)})
 	}

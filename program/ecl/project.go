@@ -31,6 +31,7 @@ func (l *lowering) project(source *dataset, how expr, in *scope) (result *datase
 	counter := numbered.counter()
 	in = in.with("LEFT", func() value { return &row{d.fields, c} }).with("COUNTER", func() value {
 		l.readIn(c, how.span())
+		l.needsOrder(how, "COUNTER", source)
 		d.Frame = numbered.Frame
 		return count(counter)
 	})

@@ -12,6 +12,8 @@ type grouping struct {
 	rank fn.Expr
 	// values has what each field comes to in a group, by its expression in a row.
 	values map[fn.Expr]fn.Expr
+	// firsts has the fields that are taken from the first row of a group.
+	firsts []fn.Expr
 	// written has the keys by their text, which holds in scope.
 	written map[string]scalar
 	scope   *scope
@@ -22,6 +24,7 @@ type grouping struct {
 // field returns a key, or any other field as it is in the first row of a group.
 func (g *grouping) field(f field) scalar {
 	if g.values[f.expr] == nil {
+		g.firsts = append(g.firsts, f.expr)
 		g.values[f.expr] = firstOf(f, g.Aggregate, g.rank, false).expr
 	}
 	return f.with(g.values[f.expr])
@@ -64,6 +67,9 @@ func (l *lowering) tabulate(d *dataset, at expr, by []expr, in *scope) *dataset 
 	var members fields
 	l.within(&context{rows: d, groups: g}, func() { members = l.members(r, d) })
 	if len(by) > 0 || g.aggregated {
+		if g.firsts != nil {
+			l.NeedsOrder(at.span(), "a field that is neither a key nor an aggregate", d.Rel, program.DefExprs(defs), d.order, g.firsts)
+		}
 		return (&dataset{Frame: program.Frame{Rel: g.Aggregate}, order: program.Ascending(program.Columns(defs)...)}).reshaped(members)
 	}
 	l.within(&context{rows: d}, func() { members = l.members(r, d) })

@@ -45,7 +45,7 @@ func (l *lowering) value(e sqlparser.Expr, s *scope) fn.Expr {
 	case *sqlparser.CaseExpr:
 		return l.choice(e, s)
 	case *sqlparser.FuncExpr:
-		return l.call(e, s)
+		return l.Supported(l.span(e), l.call(e, s))
 	case *sqlparser.ExistsExpr:
 		return l.exists(e.Subquery, s)
 	case *sqlparser.Subquery:

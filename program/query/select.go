@@ -232,6 +232,7 @@ func (l *lowering) limit(t *table, limit *sqlparser.Limit) {
 		}
 		return l.constant(l.leaf(e))
 	}
+	l.NeedsOrder(l.span(limit.Rowcount), "LIMIT", t.Rel, t.outer, t.order, t.values())
 	skipped, place := count(limit.Offset), program.Define("position", fn.RowNumber(t.Rel.Size().Most))
 	t.Rel = program.NewFilter(program.NewWindow(t.Rel, place, t.outer, t.order), fn.And(
 		fn.Compare(place.Column, fn.Greater, skipped),

@@ -102,7 +102,7 @@ func (l *lowering) expr(e expr, s *scope) fn.Expr {
 		}
 		l.Errorf(e.span(), "only a HIERARCHICAL rule has children")
 	case *callExpr:
-		return l.call(e, s)
+		return l.Supported(e.span(), l.call(e, s))
 	case *unaryExpr:
 		return l.unary(e, s)
 	case *chainExpr:

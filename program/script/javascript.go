@@ -81,7 +81,7 @@ func (v *validator) script(r *rule) {
 		return
 	}
 	field := d.Fields[i]
-	answer := runScript(d, field, js.Rule{
+	answer := v.runScript(decl.source.path.Span, d, field, js.Rule{
 		Name: v.step + "." + r.name.Text, Script: decl.source.script,
 		Kind: field.Kind, Separator: v.separator(decl.separator, field), Clean: decl.clean,
 	})
@@ -120,7 +120,7 @@ func (v *validator) separator(given *token, field program.Field) string {
 
 // runScript adds to d the answer for one field of each record. The script runs
 // once for each combination of the values that it reads.
-func runScript(d *program.Dataset, field program.Field, rule js.Rule) js.Answer {
+func (v *validator) runScript(at program.Span, d *program.Dataset, field program.Field, rule js.Rule) js.Answer {
 	inputs, read := []fn.Expr{field.Value}, []fn.Labelled(nil)
 	for name := range d.Names() {
 		if rule.Script.Reads(name) {
@@ -133,7 +133,7 @@ func runScript(d *program.Dataset, field program.Field, rule js.Rule) js.Answer 
 		read[i].Value = keys[i+1]
 	}
 	first := distinct.Reduce("record", fn.MinOf(d.Row))
-	answer := program.Define("answer", rule.Call(keys[0], read, first))
+	answer := program.Define("answer", v.Supported(at, rule.Call(keys[0], read, first)))
 	d.Rel = program.NewJoin(program.Lookup, d.Rel, program.NewExtend(distinct, answer), program.SameKeys(inputs, keys))
 	return js.Answer{Expr: answer.Column}
 }

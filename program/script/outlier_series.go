@@ -62,7 +62,7 @@ func (c *outlierCall) forecasts(j *judgement, settings outlier.Terror, frequency
 	name := fn.Concat(fn.Str(c.call.span().String()+": the series"), fn.Strict(fn.Concat(fn.Str(" "), shown), shown))
 	values := series.Reduce("series", outlier.SeriesOf(ordinal, c.args[0]))
 	g.Rel = program.NewFilter(g.Rel, fn.IsNotNull(last)) // with no BY there is a group even when there are no records
-	report := outlier.Report{Expr: g.Let("report", settings.Call(values, season, name))}
+	report := outlier.Report{Expr: g.Let("report", c.Supported(c.call.span(), settings.Call(values, season, name)))}
 
 	// The first records come apart, so that the stored reports never lack a column and have to be made again.
 	starts, first := groupBy(frame.Rel, keys)

@@ -21,7 +21,7 @@ type window struct {
 
 // over returns the reducer that adds columns over w to a frame.
 func (w window) over(frame *program.Frame) vtlops.Reducer {
-	return vtlops.Reducer{Most: frame.Rel.Size().Most, Windowed: true, Reduce: func(aggregate fn.Expr) fn.Expr {
+	return vtlops.Reducer{Most: frame.Rel.Size().Most, Reduce: func(aggregate fn.Expr) fn.Expr {
 		return frame.Over("analytic", aggregate, w.partition, w.order, w.extent)
 	}}
 }

@@ -118,7 +118,7 @@ func (l *lowering) scalar(e syntax.Expr, s *scope) fn.Expr {
 	if !ok {
 		l.fail(e, "a dataset cannot stand here")
 	}
-	return x
+	return l.Supported(e.Span(), x)
 }
 
 // condition evaluates a test on components.

@@ -121,18 +121,18 @@ func (s *Session) Close() {
 func (s *Session) Dialect() *sqlgen.Dialect { return sqlgen.DuckDB }
 
 // Attach returns the SQL that reads a loaded table, for as long as the session lasts.
-func (s *Session) Attach(_ context.Context, table *store.Table) (string, error) {
+func (s *Session) Attach(table *store.Table) string {
 	from, withdraw := offer(table)
 	s.withdraw = append(s.withdraw, withdraw)
-	return from, nil
+	return from
 }
 
-// Shared implements execute.Session.
-func (s *Session) Shared() string {
-	if s.database.lanes < 2 {
-		return ""
+// Storage implements execute.Session.
+func (s *Session) Storage() (storage sqlgen.Storage) {
+	if s.database.lanes > 1 {
+		storage.Shared = fmt.Sprint("_run", s.database.runs.Add(1))
 	}
-	return fmt.Sprint("_run", s.database.runs.Add(1))
+	return storage
 }
 
 // Exec implements execute.Session.

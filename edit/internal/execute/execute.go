@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/editgo/edit-go/format"
-	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 	"github.com/editgo/edit-go/sqlgen"
 )
@@ -17,17 +16,17 @@ import (
 // A Session is one run's connection to a database.
 type Session interface {
 	Dialect() *sqlgen.Dialect
-	// Provide lets the statements from here on call Go functions, or says why they cannot.
-	Provide(functions map[string]*fn.GoFunc) error
-	// Shared returns a start for the names of tables that Exec can use side by side, or "".
-	Shared() string
-	// Exec runs statements, at once if there are several. It is given several only if Shared is set.
+	// Storage says what tables its statements may make.
+	Storage() sqlgen.Storage
+	// Exec runs statements, at once if there are several. It is given several only if its Storage is Shared.
 	Exec(ctx context.Context, statements ...string) error
 	// Query starts a query. Each call of next returns a row, and nil after the
 	// last. Other calls on the session may come before stop.
 	Query(ctx context.Context, query string) (next func() ([]format.Value, error), stop func(), err error)
-	// WriteCSV writes the rows of a query to a file on this machine.
-	WriteCSV(ctx context.Context, query, path string) error
+	// Describe returns how to read data that the engine holds.
+	Describe(ctx context.Context, at Place) (*Held, error)
+	// Upload returns SQL that can follow FROM, and gives some rows for as long as the session lasts.
+	Upload(ctx context.Context, columns []Column, rows iter.Seq2[[]format.Value, error]) (from string, err error)
 	// Close drops the session's temporary tables.
 	Close()
 }
@@ -37,6 +36,7 @@ type Executor struct {
 	mu        sync.Mutex
 	session   Session
 	generator *sqlgen.Generator
+	home      func(context.Context) (Embedded, error)
 	// reading has a way to stop each query whose rows are being read.
 	reading map[*func()]bool
 	// broken is why no more can be run.
@@ -46,11 +46,23 @@ type Executor struct {
 // ErrClosed is the error for reading a result that has been closed.
 var ErrClosed = errors.New("the result is closed")
 
-// New takes over a session.
-func New(session Session) *Executor {
-	generator := sqlgen.NewGenerator(session.Dialect())
-	generator.Shared = session.Shared()
-	return &Executor{session: session, generator: generator, reading: map[*func()]bool{}}
+// New takes over a session. If that is on a server, home must start one in this process.
+func New(session Session, home func(context.Context) (Embedded, error)) *Executor {
+	generator := sqlgen.NewGenerator(session.Dialect(), session.Storage())
+	return &Executor{session: session, generator: generator, home: home, reading: map[*func()]bool{}}
+}
+
+// Dialect returns the SQL that the session takes.
+func (e *Executor) Dialect() *sqlgen.Dialect { return e.session.Dialect() }
+
+// Describe is the session's. It is for the start of a run, when nothing else uses the executor.
+func (e *Executor) Describe(ctx context.Context, at Place) (*Held, error) {
+	return e.session.Describe(ctx, at)
+}
+
+// Upload is the session's, and is for the start of a run too.
+func (e *Executor) Upload(ctx context.Context, columns []Column, rows iter.Seq2[[]format.Value, error]) (string, error) {
+	return e.session.Upload(ctx, columns, rows)
 }
 
 // Close ends the session.
@@ -74,10 +86,13 @@ func (e *Executor) prepare(ctx context.Context, q program.Query, kept []program.
 	if e.broken != nil {
 		return e.broken
 	}
-	script := e.generator.Script(q, kept...)
+	script, err := e.generator.Script(q, kept...)
+	if session, ok := e.session.(Embedded); ok && err == nil {
+		err = session.Provide(e.generator.GoFuncs())
+	}
 	// The generator counts on every table of a script, so a failure here is final.
-	if e.broken = e.session.Provide(e.generator.GoFuncs()); e.broken != nil {
-		return e.broken
+	if e.broken = err; err != nil {
+		return err
 	}
 	for i, wave := range script.Setup {
 		if progress != nil {
@@ -158,7 +173,18 @@ func (e *Executor) Run(ctx context.Context, plan *program.Plan, limit int64, pro
 	return plan.Tally(rows, limit)
 }
 
-// WriteCSV writes the rows of a query to a file.
-func (e *Executor) WriteCSV(ctx context.Context, q program.Query, path string) error {
-	return e.prepare(ctx, q, nil, nil, func(sql string) error { return e.session.WriteCSV(ctx, sql, path) })
+// All returns every row of a query that is already SQL.
+func All(ctx context.Context, session Session, sql string) (rows [][]format.Value, _ error) {
+	next, stop, err := session.Query(ctx, sql)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	for {
+		row, err := next()
+		if row == nil || err != nil {
+			return rows, err
+		}
+		rows = append(rows, row)
+	}
 }

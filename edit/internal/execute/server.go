@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"strings"
 	"sync"
 
@@ -23,13 +22,14 @@ type Server interface {
 // A Remote is a session on a Server. Its Close leaves nothing there but what Keep made.
 type Remote interface {
 	Session
-	// Describe returns how to read data that the server holds.
-	Describe(ctx context.Context, at Place) (*Held, error)
-	// Upload returns SQL that can follow FROM, and gives some rows for as long as the session lasts.
-	Upload(ctx context.Context, columns []Column, rows iter.Seq2[[]format.Value, error]) (from string, err error)
 	// Keep makes tables that outlast the session: all of them or none, and none that exists.
 	Keep(ctx context.Context, tables []Kept) error
 }
+
+// ErrNoTable is the error of Describe for a name that the engine does not know.
+var ErrNoTable = errors.New("the database has no such table")
+
+var errNoServer = errors.New("results can stay as tables only on a server")
 
 // A Place is where an engine holds data. One field is set.
 type Place struct {
@@ -42,7 +42,9 @@ type Place struct {
 // Held is data that an engine holds.
 type Held struct {
 	// From is the table, as SQL that can follow FROM.
-	From    string
+	From string
+	// Row is the SQL of the position of a row, from 1, if rows have an order.
+	Row     string
 	Columns []HeldColumn
 }
 

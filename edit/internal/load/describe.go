@@ -46,8 +46,7 @@ func (l *loader) describe(workers []*worker) *Loaded {
 			loaded.Table.Fields = append(loaded.Table.Fields, f)
 		}
 		if f.Type.IsApproximate() {
-			loaded.Notes = append(loaded.Notes,
-				fmt.Sprintf("the numbers in %s span more than %d digits, so they are approximate", f.Name, format.MaxDigits))
+			loaded.Notes = append(loaded.Notes, Approximate(f.Name))
 		}
 	}
 	var keys []int
@@ -56,6 +55,11 @@ func (l *loader) describe(workers []*worker) *Loaded {
 	}
 	loaded.Table.UniqueKeys = keys != nil && data.Distinct(keys)
 	return loaded
+}
+
+// Approximate is the note on a field whose numbers no decimal holds.
+func Approximate(field string) string {
+	return fmt.Sprintf("the numbers in %s span more than %d digits, so they are approximate", field, format.MaxDigits)
 }
 
 func (l *loader) notes(workers []*worker) (notes []string) {

@@ -1,0 +1,99 @@
+package edittest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/editgo/edit-go/edit"
+	_ "github.com/editgo/edit-go/edit/postgres"
+	fn "github.com/editgo/edit-go/functions"
+)
+
+// refusal matches the diagnostics that docs/engines.md lists.
+var refusal = regexp.MustCompile(`runs in Go or JavaScript, which \w+ cannot call|(PostgreSQL|Spark) (has no|cannot compute) `)
+
+// longNumber matches what may be a float, whose last digits depend on the order of its sums.
+var longNumber = regexp.MustCompile(`\d+\.\d{10,}`)
+
+// TestEnginesAgree runs every language test on DuckDB and on each server, and compares all that they give.
+func TestEnginesAgree(t *testing.T) {
+	const dir = "../../testdata"
+	paths, err := Find(dir)
+	require.NoError(t, err)
+	duck := open(t)
+	for _, server := range []string{"postgres", "spark"} {
+		t.Run(server, func(t *testing.T) {
+			variable := "EDIT_TEST_" + strings.ToUpper(server)
+			if os.Getenv(variable) == "" {
+				t.Skipf("%s names no server", variable)
+			}
+			t.Parallel()
+			engine := open(t, edit.Server(os.Getenv(variable)))
+			for _, path := range paths {
+				name, _ := filepath.Rel(dir, strings.TrimSuffix(path, ".txt"))
+				file, err := readTest(path)
+				require.NoError(t, err)
+				for _, c := range file.cases {
+					t.Run(fmt.Sprintf("%s:%d", filepath.ToSlash(name), c.line), func(t *testing.T) { compare(t, c, duck, engine) })
+				}
+			}
+		})
+	}
+}
+
+func open(t *testing.T, options ...edit.Option) *edit.Engine {
+	t.Helper()
+	engine, err := edit.Open(options...)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, engine.Close()) })
+	return engine
+}
+
+func compare(t *testing.T, c *testCase, duck, server *edit.Engine) {
+	setup, err := c.setup()
+	require.NoError(t, err)
+	got, err := outcome(t, server, c, setup)
+	if err != nil && refusal.MatchString(err.Error()) {
+		t.Skip(err)
+	}
+	want, wantErr := outcome(t, duck, c, setup)
+	require.Equal(t, fmt.Sprint(wantErr), fmt.Sprint(err))
+	assert.Equal(t, want, got)
+}
+
+// outcome returns the text of everything that a run of a case gives.
+func outcome(t *testing.T, engine *edit.Engine, c *testCase, setup setup) (string, error) {
+	res, err := (&Suite{Engine: engine}).execute(t.Context(), c, setup)
+	if err != nil {
+		return "", err
+	}
+	defer res.Close()
+	var text strings.Builder
+	for _, fact := range []string{"status", "rule", "scalar", "note"} {
+		for _, line := range facts[fact](res) {
+			if !strings.HasPrefix(line, "PERSIST") {
+				fmt.Fprintln(&text, fact, line)
+			}
+		}
+	}
+	for _, d := range res.Datasets() {
+		fmt.Fprintf(&text, "-- %s, %d --\n", d.Name, d.Len)
+		if err := d.WriteCSV(t.Context(), &text); err != nil {
+			return "", err
+		}
+	}
+	return longNumber.ReplaceAllStringFunc(text.String(), func(number string) string {
+		if f, _ := strconv.ParseFloat(number, 64); strconv.FormatFloat(f, 'f', -1, 64) == number {
+			return strconv.FormatFloat(f, 'g', fn.SignificantDigits, 64)
+		}
+		return number
+	}), nil
+}

@@ -1,0 +1,121 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+)
+
+// The records of a table on a server have no order. So that every run gives the
+// same output, they get a stand-in: that of their keys, or of all their fields.
+// No value may depend on it.
+
+// order returns the order of the records of d, which has just been read from a scan.
+func (b *Builder) order(d *Dataset, scan *Scan) (order []SortKey) {
+	table := scan.Table
+	if table.Row != "" {
+		return Ascending(d.Row)
+	} else if !table.Unordered {
+		return nil
+	}
+	fields := slices.Clone(d.Keys)
+	for i := range table.Fields {
+		if !table.UniqueKeys && !slices.Contains(fields, i) {
+			fields = append(fields, i)
+		}
+	}
+	for _, i := range fields {
+		f := table.Fields[i]
+		if standIn, ok := scan.Read(f.Name+"_order", f.Column, f.Type).(*Column); ok {
+			b.standIns, order = append(b.standIns, standIn), append(order, SortKey{Expr: standIn})
+		}
+	}
+	return order
+}
+
+// NeedsOrder reports a mistake if an operation, which takes some values from the rows of
+// each partition by their order, would get others in another order that the data might have.
+func (b *Builder) NeedsOrder(at Span, operation string, rel Rel, partition []fn.Expr, order []SortKey, values []fn.Expr) {
+	if b.standIns == nil {
+		return
+	}
+	o := &origins{Builder: b, sources: map[*Column][]fn.Expr{}, windows: map[*Column]*Window{}, seen: map[Rel]bool{}, known: map[fn.Expr]bool{}}
+	if o.collect(rel); o.ties(rel, partition, order, values) {
+		b.Errorf(at, "%s depends on the order of records, and a table has none; sort them by fields that tell them all apart", operation)
+	}
+}
+
+// origins traces values back to the stand-ins for an order.
+type origins struct {
+	*Builder
+	sources map[*Column][]fn.Expr
+	windows map[*Column]*Window
+	seen    map[Rel]bool
+	known   map[fn.Expr]bool
+}
+
+func (o *origins) collect(rel Rel) {
+	if o.seen[rel] {
+		return
+	}
+	o.seen[rel] = true
+	var defs []Def
+	switch n := rel.(type) {
+	case *Extend:
+		defs = n.Defs
+	case *Project:
+		defs = n.Defs
+	case *Aggregate:
+		defs = slices.Concat(n.Keys, n.Defs)
+	case *Window:
+		o.windows[n.Def.Column] = n
+	case *Union:
+		for _, row := range n.Rows {
+			for i, column := range n.Columns {
+				defs = append(defs, Def{column, row[i]})
+			}
+		}
+	}
+	for _, def := range defs {
+		o.sources[def.Column] = append(o.sources[def.Column], def.Expr)
+	}
+	inputs, _ := Parts(rel)
+	for _, input := range inputs {
+		o.collect(input)
+	}
+}
+
+// isArbitrary reports whether x is made from a stand-in.
+func (o *origins) isArbitrary(x fn.Expr) bool {
+	arbitrary, ok := o.known[x]
+	if ok {
+		return arbitrary
+	}
+	switch x := x.(type) {
+	case *fn.Call:
+		// An aggregate that picks a value by an order has been through NeedsOrder itself.
+		arbitrary = len(x.Args) > 0 && o.isArbitrary(x.Args[0]) || !x.Op.Picks && slices.ContainsFunc(x.Args, o.isArbitrary)
+	case *Column:
+		if w := o.windows[x]; w != nil {
+			arbitrary = o.ties(w.Input, w.Partition, w.Order, SortExprs(w.Order))
+		} else {
+			arbitrary = slices.Contains(o.standIns, x) || slices.ContainsFunc(o.sources[x], o.isArbitrary)
+		}
+	}
+	o.known[x] = arbitrary
+	return arbitrary
+}
+
+// ties reports whether rows with different values are put in order only by a stand-in.
+func (o *origins) ties(rel Rel, partition []fn.Expr, order []SortKey, values []fn.Expr) bool {
+	keys := SortExprs(order)
+	sorted := slices.IndexFunc(keys, o.isArbitrary)
+	if sorted < 0 {
+		return false
+	}
+	tied := slices.Concat(partition, keys[:sorted])
+	different := NewAggregate(rel, DefineAll(slices.Concat(tied, values))...)
+	rows, ok := o.Fetch(OneRow(), RowCount(Repeated(different, Columns(different.Keys[:len(tied)]))))
+	return ok && format.Int(rows[0][0]) > 0
+}
