@@ -119,9 +119,9 @@ func TestCubeAgreesWithGroupingSets(t *testing.T) {
 	}
 }
 
-// BenchmarkCube goes from a million records, in a file or a table, to a sorted CSV file of cells.
+// BenchmarkCube goes from a million records in a host's table to a sorted CSV file of cells.
 func BenchmarkCube(b *testing.B) {
-	firms, tree, read := writeFirms(b, 1, 1_000_000, 27)
+	_, tree, read := writeFirms(b, 1, 1_000_000, 27)
 	db, out := openDuckDB(b), filepath.Join(b.TempDir(), "cube.csv")
 	_, err := db.ExecContext(b.Context(), "CREATE TABLE firms AS FROM "+read)
 	require.NoError(b, err)
@@ -129,27 +129,21 @@ func BenchmarkCube(b *testing.B) {
 	require.NoError(b, err)
 	defer hosted.Close()
 
-	for _, source := range []struct {
-		name, sql string
-		engine    *edit.Engine
-		input     edit.Input
-	}{{"file", read, engine, edit.Path(firms)}, {"table", "firms", hosted, edit.Table("firms")}} {
-		for _, shape := range cubeShapes {
-			b.Run(source.name+"/"+shape.name+"/edit", func(b *testing.B) {
-				prog := shape.program(b)
-				for b.Loop() {
-					res, err := source.engine.Run(b.Context(), prog, edit.Inputs{"d": source.input, "nace": edit.Path(tree)})
-					require.NoError(b, err)
-					require.NoError(b, res.Dataset("cube").WriteFile(b.Context(), out))
-					require.NoError(b, res.Close())
-				}
-			})
-			b.Run(source.name+"/"+shape.name+"/sql", func(b *testing.B) {
-				for b.Loop() {
-					_, err := db.ExecContext(b.Context(), "COPY ("+shape.sql(source.sql)+") TO "+sqlgen.String(out))
-					require.NoError(b, err)
-				}
-			})
-		}
+	for _, shape := range cubeShapes {
+		b.Run(shape.name+"/edit", func(b *testing.B) {
+			prog := shape.program(b)
+			for b.Loop() {
+				res, err := hosted.Run(b.Context(), prog, edit.Inputs{"d": edit.Table("firms"), "nace": edit.Path(tree)})
+				require.NoError(b, err)
+				require.NoError(b, res.Dataset("cube").WriteFile(b.Context(), out))
+				require.NoError(b, res.Close())
+			}
+		})
+		b.Run(shape.name+"/sql", func(b *testing.B) {
+			for b.Loop() {
+				_, err := db.ExecContext(b.Context(), "COPY ("+shape.sql("firms")+") TO "+sqlgen.String(out))
+				require.NoError(b, err)
+			}
+		})
 	}
 }

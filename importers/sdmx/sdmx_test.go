@@ -3,7 +3,6 @@ package sdmx_test
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -212,54 +211,4 @@ func TestWriteCSV(t *testing.T) {
 	require.Equal(t, "DATAFLOW,GEO,OBS_VALUE,UNIT\nT:F(1.0),FR,,\"5\"\", wide\"\n", write(map[string]string{"dataflow": "T:F(1.0)", "version": "1"}))
 	require.Contains(t, write(nil), "set dataflow or datastructure")
 	require.Contains(t, write(map[string]string{"dataflow": "T/F"}), "AGENCY:ID(VERSION)")
-}
-
-// BenchmarkRead reads a million observations, in series of a hundred.
-func BenchmarkRead(b *testing.B) {
-	const series, periods = 10_000, 100
-	list := func(n int) string {
-		values := make([]string, n)
-		for i := range values {
-			values[i] = fmt.Sprintf(`{"id":"%d"}`, 1900+i)
-		}
-		return "[" + strings.Join(values, ",") + "]"
-	}
-	// A series takes its number as an argument, and an observation also its position and year.
-	for _, form := range []struct{ name, start, series, observation, between, endSeries, end string }{
-		{
-			"specific", "<StructureSpecificData><DataSet>", `<Series FREQ="A" GEO="G%d" ITEM="B1GQ" UNIT="EUR">`,
-			"\n" + `<Obs TIME_PERIOD="%[3]d" OBS_VALUE="%[1]d.%[2]d" OBS_STATUS="A"/>`, "", "</Series>", "</DataSet></StructureSpecificData>",
-		},
-		{
-			"generic", "<GenericData><DataSet>", `<g:Series><g:SeriesKey><g:Value id="FREQ" value="A"/><g:Value id="GEO" value="G%d"/></g:SeriesKey>`,
-			"\n" + `<g:Obs><g:ObsDimension value="%[3]d"/><g:ObsValue value="%[1]d.%[2]d"/><g:Attributes><g:Value id="OBS_STATUS" value="A"/></g:Attributes></g:Obs>`,
-			"", "</g:Series>", "</DataSet></GenericData>",
-		},
-		{
-			"json", `{"dataSets":[{"series":{`, `"%d":{"observations":{`, `"%[2]d":[%[1]d.%[2]d]`, ",", "}}",
-			`}}],"structure":{"dimensions":{"series":[{"id":"GEO","values":` + list(series) + `}],"observation":[{"id":"TIME_PERIOD","values":` + list(periods) + "}]}}}",
-		},
-		{"csv", "DATAFLOW,FREQ,GEO,TIME_PERIOD,OBS_VALUE,OBS_STATUS\n", "", "T:F(1.0),A,G%[1]d,%[3]d,%[1]d.%[2]d,A\n", "", "", ""},
-	} {
-		b.Run(form.name, func(b *testing.B) {
-			message := []byte(form.start)
-			for s := range series {
-				if form.series != "" {
-					message = fmt.Appendf(message, form.series, s)
-				}
-				for p := range periods {
-					message = append(fmt.Appendf(message, form.observation, s, p, 1900+p), form.between...)
-				}
-				message = append(bytes.TrimSuffix(message, []byte(",")), form.endSeries+form.between...)
-			}
-			message = append(bytes.TrimSuffix(message, []byte(",")), form.end...)
-			b.SetBytes(int64(len(message)))
-			for b.Loop() {
-				rows := 0
-				_, err := batches(message, observations, func(cells *importers.Cells, _ bool) { rows += len(cells.Ends) })
-				require.NoError(b, err)
-				require.Equal(b, 1+series*periods, rows)
-			}
-		})
-	}
 }
