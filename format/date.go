@@ -14,7 +14,12 @@ type Day int32
 
 const secondsPerDay = 24 * 60 * 60
 
-func (d Day) String() string { return time.Unix(int64(d)*secondsPerDay, 0).UTC().Format(time.DateOnly) }
+func (d Day) String() string { return string(d.Append(nil)) }
+
+// Append appends the day as in 2024-03-15.
+func (d Day) Append(text []byte) []byte {
+	return time.Unix(int64(d)*secondsPerDay, 0).UTC().AppendFormat(text, time.DateOnly)
+}
 
 func makeDay(year, month, day int) (Day, bool) {
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
@@ -41,7 +46,9 @@ func ParseDate(text []byte, order byte) (Day, bool) {
 	if day, ok := parseYearFirst(text); ok {
 		return day, true
 	}
-	text = midnight.ReplaceAll(text, nil)
+	if text = withoutMidnight(text); !hasYear(text) {
+		return 0, false
+	}
 	m := threeParts.FindSubmatch(text)
 	if m == nil {
 		for _, layout := range namedMonths {
@@ -63,6 +70,26 @@ func ParseDate(text []byte, order byte) (Day, bool) {
 		return makeDay(c, a, b)
 	}
 	return 0, false
+}
+
+// hasYear reports whether text has four digits in a row.
+func hasYear(text []byte) bool {
+	run := 0
+	for _, c := range text {
+		if run++; c-'0' > 9 {
+			run = 0
+		} else if run == 4 {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutMidnight(text []byte) []byte {
+	if bytes.IndexByte(text, ':') < 0 {
+		return text
+	}
+	return midnight.ReplaceAll(text, nil)
 }
 
 // parseYearFirst reads 2024-03-15 and 20240315.
@@ -124,7 +151,7 @@ func (p DatePattern) IsStated() bool { return p.layout != "" }
 
 // Parse reads a date in the pattern, or else as 2024-03-15, which importers give.
 func (p DatePattern) Parse(text []byte) (Day, bool) {
-	if t, err := time.Parse(p.layout, string(midnight.ReplaceAll(text, nil))); err == nil {
+	if t, err := time.Parse(p.layout, string(withoutMidnight(text))); err == nil {
 		return makeDay(t.Year(), int(t.Month()), t.Day())
 	}
 	if !bytes.ContainsRune(text, '-') {

@@ -39,7 +39,7 @@ func TestParseShortAgreesWithParseNumber(t *testing.T) {
 		for i := range text {
 			text[i] = "0123456789012345678900000,-.e"[rng.IntN(29)]
 		}
-		if coefficient, scale, ok := format.ParseShort(text, ','); ok {
+		if coefficient, scale := format.ParseShort(text, ','); scale < format.ShortDigits {
 			d, err := format.ParseNumber(text, ',')
 			require.NoError(t, err, "%s", text)
 			require.True(t, d.Value().Equal(decimal.New(coefficient, -int32(scale))), "%s", text)

@@ -68,28 +68,6 @@ func ParseNumber(text []byte, mark byte) (Decimal, error) {
 	return d, nil
 }
 
-// ShortDigits is the most digits that ParseShort reads.
-const ShortDigits = 18
-
-// ParseShort is a quick first try before ParseNumber. It reads only digits,
-// with a minus and a decimal mark at most, and leaves trailing zeros in.
-func ParseShort(text []byte, mark byte) (coefficient int64, scale int, ok bool) {
-	sign := int64(1)
-	if len(text) > 0 && text[0] == '-' {
-		sign, text = -1, text[1:]
-	}
-	for i, c := range text {
-		if digit := c - '0'; digit <= 9 {
-			coefficient = coefficient*10 + int64(digit)
-		} else if c == mark && scale == 0 && i < len(text)-1 {
-			scale = len(text) - 1 - i
-		} else {
-			return 0, 0, false
-		}
-	}
-	return sign * coefficient, scale, len(text) > 0 && len(text) <= ShortDigits
-}
-
 // push appends a digit to the coefficient.
 func (d *Decimal) push(digit byte) {
 	high, low := bits.Mul64(d.Low, 10)

@@ -16,7 +16,7 @@ func (c *Cells) Keep(text []byte) Span {
 }
 
 // Since returns the span from a position to the end of the text.
-func (c *Cells) Since(start int) Span { return Span{uint32(start), uint32(len(c.Text))} }
+func (c *Cells) Since(start int) Span { return Span{Start: uint32(start), End: uint32(len(c.Text))} }
 
 // AddRow adds a whole row.
 func (c *Cells) AddRow(texts []string) {

@@ -2,6 +2,8 @@
 // Each format is a package below it. None of them gives text a type.
 package importers
 
+import "github.com/editgo/edit-go/format"
+
 // A Reader yields the rows of a source, a batch at a time. Titles, the header
 // and empty rows are rows like any other.
 type Reader interface {
@@ -59,7 +61,7 @@ type Cells struct {
 }
 
 // A Span is where a cell is in the text of its batch.
-type Span struct{ Start, End uint32 }
+type Span = format.Span
 
 // Reset empties c and keeps its memory.
 func (c *Cells) Reset() { *c = Cells{Text: c.Text[:0], Spans: c.Spans[:0], Ends: c.Ends[:0]} }
@@ -68,7 +70,7 @@ func (c *Cells) Reset() { *c = Cells{Text: c.Text[:0], Spans: c.Spans[:0], Ends:
 func (c *Cells) Add(text string) {
 	start := len(c.Text)
 	c.Text = append(c.Text, text...)
-	c.Spans = append(c.Spans, Span{uint32(start), uint32(len(c.Text))})
+	c.Spans = append(c.Spans, c.Since(start))
 }
 
 // EndRow ends the row that is being built.
@@ -92,7 +94,7 @@ const emptyStringMarks = "\xfe\xff"
 func (c *Cells) EmptyString() Span {
 	between := uint32(len(c.Text) + 1)
 	c.Text = append(c.Text, emptyStringMarks...)
-	return Span{between, between}
+	return Span{Start: between, End: between}
 }
 
 // IsEmptyString reports whether an empty cell is from EmptyString, or a pair of quotes in a text file.

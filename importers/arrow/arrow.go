@@ -3,16 +3,12 @@ package arrow
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/editgo/edit-go/importers"
 )
-
-// blockRows is the most records in a batch of columns.
-const blockRows = 1 << 14
 
 // A Stream yields record batches of one schema.
 type Stream interface {
@@ -48,7 +44,7 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 	if r.sampled == 0 {
 		return nil, r.sample(cells)
 	}
-	part, err := r.cut(blockRows)
+	part, err := r.cut(importers.BlockRows)
 	if err != nil {
 		return nil, err
 	}
@@ -78,23 +74,12 @@ func (r *Reader) sample(cells *importers.Cells) error {
 	return nil
 }
 
-// maxSampleText keeps the spans of the first records within their range.
-const maxSampleText = 1 << 30
-
 func addRows(cells *importers.Cells, part arrow.RecordBatch) error {
 	columns, err := columnsOf(part)
 	if err != nil {
 		return err
 	}
-	for row := range int(part.NumRows()) {
-		for _, column := range columns {
-			if cells.Spans = append(cells.Spans, column.Spell(cells, row)); len(cells.Text) > maxSampleText {
-				return fmt.Errorf("its first records are over the limit of %d MB of text", maxSampleText>>20)
-			}
-		}
-		cells.EndRow()
-	}
-	return nil
+	return cells.AddColumns(columns, int(part.NumRows()))
 }
 
 // cut returns the next rows, at least one and at most so many. They must be released.

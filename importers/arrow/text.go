@@ -26,9 +26,23 @@ func columnsOf(batch arrow.RecordBatch) ([]importers.Column, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", batch.ColumnName(i), err)
 		}
-		columns[i] = importers.Column{Text: text, IsString: isString(values), Numbers: numbersOf(values), Uniform: uniformOf(values)}
+		columns[i] = importers.Column{Text: text, IsString: isString(values), Numbers: numbersOf(values)}
+		if a, ok := values.(*array.Dictionary); ok && a.Dictionary().Len() < a.Len() {
+			columns[i].Entries, columns[i].EntryCount = entriesOf(a), a.Dictionary().Len()+1
+		}
 	}
 	return columns, nil
+}
+
+// entriesOf returns the Entries of an importers.Column, in which null is 0.
+func entriesOf(a *array.Dictionary) []int32 {
+	entries := make([]int32, a.Len())
+	for row := range entries {
+		if a.IsValid(row) {
+			entries[row] = int32(a.GetValueIndex(row)) + 1
+		}
+	}
+	return entries
 }
 
 // isString returns the IsString of an importers.Column.
@@ -67,7 +81,7 @@ func valueText(values arrow.Array) (textFunc, error) {
 	case *array.Int64:
 		return func(text []byte, row int) []byte { return strconv.AppendInt(text, a.Value(row), 10) }, nil
 	case *array.Float64:
-		return spelled(a.Value), nil
+		return func(text []byte, row int) []byte { return format.AppendFloat(text, a.Value(row), 64) }, nil
 	case *array.Float32:
 		return spelled(a.Value), nil
 	case *array.Float16:
@@ -81,7 +95,7 @@ func valueText(values arrow.Array) (textFunc, error) {
 	case *array.Decimal256:
 		return decimals(a, func(row int) *big.Int { return a.Value(row).BigInt() }), nil
 	case *array.Date32:
-		return func(text []byte, row int) []byte { return a.Value(row).ToTime().AppendFormat(text, time.DateOnly) }, nil
+		return func(text []byte, row int) []byte { return format.Day(a.Value(row)).Append(text) }, nil
 	case *array.Timestamp:
 		inZone, err := a.DataType().(*arrow.TimestampType).GetToTimeFunc()
 		return spelled(func(row int) time.Time { return inZone(a.Value(row)) }), err

@@ -56,7 +56,7 @@ func numberReadings(cell []byte, mark byte) (readings reading) {
 	if isCode(cell) {
 		return 0
 	}
-	if _, scale, ok := format.ParseShort(cell, '.'); ok && scale == 0 {
+	if _, scale := format.ParseShort(cell, '.'); scale == 0 {
 		return whole | withPoint | withComma
 	}
 	if _, ok := format.ParseBoolean(cell); ok {

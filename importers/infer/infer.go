@@ -52,7 +52,10 @@ func next(reader importers.Reader, cells *importers.Cells) error {
 	cells.Reset()
 	finish, err := reader.Next(cells)
 	if err == nil && finish != nil {
-		return finish()
+		err = finish()
+	}
+	if err == nil && cells.Columns != nil {
+		return cells.AddColumns(cells.Columns, cells.Records)
 	}
 	return err
 }

@@ -3,12 +3,10 @@ package parquet
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -16,8 +14,8 @@ import (
 	"github.com/editgo/edit-go/importers"
 )
 
-// maxBatchText keeps the positions in a batch within their 32 bits.
-const maxBatchText = 1 << 31
+// Batches of wide files have fewer rows, so that they hold about batchCells.
+const batchCells = 1 << 20
 
 // Is knows a file by its mark, and by a byte after that which no text has.
 func Is(start []byte, _ *format.Format) bool {
@@ -25,15 +23,26 @@ func Is(start []byte, _ *format.Format) bool {
 	return (bytes.HasPrefix(start, []byte("PAR1")) || bytes.HasPrefix(start, []byte("PARE"))) && slices.ContainsFunc(start, isControl)
 }
 
-// A Reader is an importers.Reader for one file.
+// A Reader is an importers.Reader for one file. It must be closed.
 type Reader struct {
 	groups  []parquet.RowGroup
 	columns []*column
-	header  []string
 	lists   []string
 	started bool
-	// read is the number of rows so far, and left how many more the open group has.
+	// chunks are those of the open group. read is the number of rows so far, and left how many more that group has.
+	chunks     []*chunk
 	read, left int64
+	// lent has the pieces behind each batch of cells, until the loader brings that back.
+	lent map[*importers.Cells][]*piece
+}
+
+// A column is one that the file has in every row group.
+type column struct {
+	name  string
+	index int
+	typ   parquet.Type
+	// present is the definition level of a value that is not null.
+	present byte
 }
 
 // NewReader reads the schema of a file. A member of a struct is the column STRUCT.MEMBER.
@@ -43,8 +52,13 @@ func NewReader(content *io.SectionReader, _ *format.Format) (_ *Reader, err erro
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{groups: file.RowGroups()}
+	r := &Reader{groups: file.RowGroups(), lent: map[*importers.Cells][]*piece{}}
 	r.addColumns(file.Root())
+	for _, c := range r.columns {
+		if !isSound(c.typ) {
+			return nil, fmt.Errorf("column %s cannot have the type %s", c.name, c.typ)
+		}
+	}
 	return r, nil
 }
 
@@ -64,8 +78,7 @@ func (r *Reader) addColumns(group *parquet.Column) {
 		case c.MaxRepetitionLevel() > 0:
 			r.lists = append(r.lists, c.Path()[0])
 		case c.Leaf():
-			r.columns = append(r.columns, &column{index: c.Index(), present: byte(c.MaxDefinitionLevel()), typ: c.Type()})
-			r.header = append(r.header, strings.Join(c.Path(), "."))
+			r.columns = append(r.columns, &column{strings.Join(c.Path(), "."), c.Index(), c.Type(), byte(c.MaxDefinitionLevel())})
 		default:
 			r.addColumns(c)
 		}
@@ -85,64 +98,94 @@ func (r *Reader) Notes() []string {
 
 // Close frees the pages that are being read.
 func (r *Reader) Close() error {
-	for _, c := range r.columns {
-		c.close()
+	for _, pieces := range r.lent {
+		for _, p := range pieces {
+			p.release()
+			p.close()
+		}
 	}
+	clear(r.lent)
 	return nil
 }
 
 // Next implements importers.Reader.
 func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
-	if !r.started {
-		r.started = true
-		cells.AddRow(r.header)
+	isFirst, isSample, most := !r.started, r.read < importers.SampleRows, importers.SampleRows-r.read
+	if r.started = true; isFirst {
+		for _, c := range r.columns {
+			cells.Add(c.name)
+		}
+		cells.EndRow()
 	}
-	if err := r.readRows(cells); err != nil {
+	if err := r.openGroup(); err != nil || r.left <= 0 && isFirst {
 		return nil, err
-	} else if len(cells.Ends) == 0 {
+	} else if r.left <= 0 {
 		return nil, io.EOF
 	}
-	last := r.read
-	return func() error { return r.checkText(cells, last) }, nil
+	if !isSample {
+		most = int64(min(max(batchCells/len(r.columns), 256), importers.BlockRows))
+	}
+	rows := int(min(r.left, most))
+	pieces := r.ask(cells, rows)
+	return func() error {
+		columns, err := read(pieces)
+		if err == nil && isSample {
+			return cells.AddColumns(columns, rows)
+		}
+		cells.Columns, cells.Records = columns, rows
+		return err
+	}, nil
 }
 
-func (r *Reader) readRows(cells *importers.Cells) (err error) {
+// openGroup moves on to a row group that has rows left, if there is one.
+func (r *Reader) openGroup() (err error) {
 	defer asDamage(&err)
-	for ; r.left <= 0; r.groups = r.groups[1:] {
-		if len(r.groups) == 0 || len(r.columns) == 0 {
-			return nil
-		}
-		r.left = r.groups[0].NumRows()
+	for ; r.left <= 0 && len(r.groups) > 0 && len(r.columns) > 0; r.groups = r.groups[1:] {
+		r.left, r.chunks = r.groups[0].NumRows(), r.chunks[:0]
 		for _, c := range r.columns {
-			c.open(r.groups[0].ColumnChunks()[c.index])
+			r.chunks = append(r.chunks, &chunk{column: c, source: r.groups[0].ColumnChunks()[c.index], unread: r.left})
 		}
 	}
-	width, first := len(r.columns), len(cells.Spans)
-	rows := int(min(r.left, int64(max(importers.BatchCells/width, 256))))
-	cells.Spans = slices.Grow(cells.Spans, rows*width)[:first+rows*width]
-	for i, c := range r.columns {
-		if err := c.fill(cells, cells.Spans[first+i:], width, rows); err != nil {
-			return fmt.Errorf("column %s, after record %d: %w", r.header[i], r.read, err)
-		} else if len(cells.Text) > maxBatchText {
-			return errors.New("its cells are too long")
-		}
-	}
-	for row := range rows {
-		cells.Ends = append(cells.Ends, int32(first+(row+1)*width))
-	}
-	r.read, r.left = r.read+int64(rows), r.left-int64(rows)
 	return nil
 }
 
-// checkText checks a batch that ends with the given record.
-func (r *Reader) checkText(cells *importers.Cells, last int64) error {
-	if utf8.Valid(cells.Text) {
-		return nil
+// ask returns a piece of each column for the next rows, with the memory of those that cells had.
+func (r *Reader) ask(cells *importers.Cells, rows int) []*piece {
+	pieces := r.lent[cells]
+	for len(pieces) < len(r.chunks) {
+		pieces = append(pieces, new(piece))
 	}
-	at := slices.IndexFunc(cells.Spans, func(span importers.Span) bool { return !utf8.Valid(cells.Cell(span)) })
-	if at < 0 {
-		return nil // only the marks of empty strings are not
+	for i, p := range pieces {
+		p.release()
+		*p = piece{chunk: r.chunks[i], after: r.read, places: slices.Grow(p.places[:0], rows)[:rows], runs: p.runs}
+		p.enqueue(p)
 	}
-	width := len(r.header)
-	return fmt.Errorf("record %d: %s is not UTF-8", last-int64(len(cells.Ends)-1-at/width), r.header[at%width])
+	r.lent[cells], r.read, r.left = pieces, r.read+int64(rows), r.left-int64(rows)
+	return pieces
+}
+
+// read returns the cells of a batch. It first reads the columns that no other worker is busy with.
+func read(pieces []*piece) ([]importers.Column, error) {
+	for _, p := range pieces {
+		if p.TryLock() {
+			p.readUpTo(p)
+			p.Unlock()
+		}
+	}
+	columns, invalid, invalidRow := make([]importers.Column, len(pieces)), pieces[0], len(pieces[0].places)
+	for i, p := range pieces {
+		p.Lock()
+		p.readUpTo(p)
+		if p.Unlock(); p.failed != nil {
+			return nil, p.failed
+		}
+		if row := p.firstInvalid(); row < invalidRow {
+			invalid, invalidRow = p, row
+		}
+		columns[i] = p.cells()
+	}
+	if invalidRow < len(invalid.places) {
+		return nil, fmt.Errorf("record %d: %s is not UTF-8", invalid.after+int64(invalidRow)+1, invalid.name)
+	}
+	return columns, nil
 }

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"math"
@@ -10,7 +9,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
 	meta "github.com/parquet-go/parquet-go/format"
 	"github.com/shopspring/decimal"
@@ -27,11 +25,7 @@ const (
 	julianEpoch = 2_440_588
 )
 
-func textOf(t parquet.Type, values encoding.Values) textFunc {
-	var logical meta.LogicalTypeValue
-	if l := t.LogicalType(); l != nil {
-		logical = l.Value
-	}
+func textOf(logical meta.LogicalTypeValue, values encoding.Values) textFunc {
 	switch values.Kind() {
 	case encoding.Boolean:
 		bits := values.Boolean()
@@ -48,10 +42,10 @@ func textOf(t parquet.Type, values encoding.Values) textFunc {
 		}
 	case encoding.Float:
 		floats := values.Float()
-		return func(text []byte, i int) []byte { return appendFloat(text, float64(floats[i]), 32) }
+		return func(text []byte, i int) []byte { return format.AppendFloat(text, float64(floats[i]), 32) }
 	case encoding.Double:
 		floats := values.Double()
-		return func(text []byte, i int) []byte { return appendFloat(text, floats[i], 64) }
+		return func(text []byte, i int) []byte { return format.AppendFloat(text, floats[i], 64) }
 	case encoding.ByteArray:
 		data, offsets := values.ByteArray()
 		write := bytesAs(logical)
@@ -67,11 +61,9 @@ func textOf(t parquet.Type, values encoding.Values) textFunc {
 func integers[T int32 | int64](values []T, logical meta.LogicalTypeValue, mask uint64) textFunc {
 	switch l := logical.(type) {
 	case *meta.DecimalType:
-		return func(text []byte, i int) []byte { return appendScaled(text, int64(values[i]), int(l.Scale)) }
+		return func(text []byte, i int) []byte { return format.AppendShort(text, int64(values[i]), int(l.Scale)) }
 	case *meta.DateType:
-		return func(text []byte, i int) []byte {
-			return time.Unix(int64(values[i])*secondsPerDay, 0).UTC().AppendFormat(text, time.DateOnly)
-		}
+		return func(text []byte, i int) []byte { return format.Day(values[i]).Append(text) }
 	case *meta.TimestampType:
 		return func(text []byte, i int) []byte {
 			return append(text, format.Text(instant(int64(values[i]), l.Unit))...)
@@ -98,43 +90,11 @@ func instant(count int64, unit meta.TimeUnit) time.Time {
 	return time.Unix(0, count).UTC()
 }
 
-// appendScaled appends coefficient / 10^scale, without trailing zeros.
-func appendScaled(text []byte, coefficient int64, scale int) []byte {
-	size := uint64(coefficient)
-	if coefficient < 0 {
-		text, size = append(text, '-'), -size
-	}
-	for ; scale > 0 && size%10 == 0; scale-- {
-		size /= 10
-	}
-	var buffer [2 * format.MaxDigits]byte
-	at := len(buffer)
-	for ; size > 0 || scale >= 0; size, scale = size/10, scale-1 {
-		if scale == 0 && at < len(buffer) {
-			at--
-			buffer[at] = '.'
-		}
-		at--
-		buffer[at] = byte('0' + size%10)
-	}
-	return append(text, buffer[at:]...)
-}
-
-// appendFloat appends the decimal that a float prints as. NaN is null, as pandas means it.
-func appendFloat(text []byte, f float64, bits int) []byte {
-	// Most floats are short decimals, and no other decimal of 15 digits has the same float.
-	if scaled := math.RoundToEven(f * 1e4); bits == 64 && math.Abs(scaled) < 1e15 && scaled/1e4 == f {
-		return appendScaled(text, int64(scaled), 4)
-	} else if math.IsNaN(f) {
-		return text
-	}
-	return strconv.AppendFloat(text, f, 'f', -1, bits)
-}
-
 func bytesAs(logical meta.LogicalTypeValue) func(text, value []byte) []byte {
-	switch l := logical.(type) {
-	case *meta.StringType, *meta.EnumType, *meta.JsonType:
+	if isString(logical) {
 		return func(text, value []byte) []byte { return append(text, value...) }
+	}
+	switch l := logical.(type) {
 	case *meta.DecimalType:
 		return func(text, value []byte) []byte { return appendWide(text, value, l.Scale) }
 	case *meta.UUIDType:
@@ -150,22 +110,26 @@ func bytesAs(logical meta.LogicalTypeValue) func(text, value []byte) []byte {
 	}
 }
 
-// appendWide appends a decimal whose coefficient is in big-endian two's complement.
-func appendWide(text, value []byte, scale int32) []byte {
+// narrow returns a number in big-endian two's complement, if an int64 holds it.
+func narrow(value []byte) (n int64, ok bool) {
 	for len(value) > 8 && value[0] == byte(int8(value[1])>>7) {
 		value = value[1:]
 	}
-	negative := len(value) > 0 && value[0] >= 0x80
-	if len(value) <= 8 {
-		var word [8]byte
-		if negative {
-			binary.BigEndian.PutUint64(word[:], math.MaxUint64)
+	for i, b := range value {
+		if n = n<<8 | int64(b); i == 0 {
+			n = int64(int8(b))
 		}
-		copy(word[8-len(value):], value)
-		return appendScaled(text, int64(binary.BigEndian.Uint64(word[:])), int(scale))
+	}
+	return n, len(value) <= 8
+}
+
+// appendWide appends a decimal whose coefficient is in big-endian two's complement.
+func appendWide(text, value []byte, scale int32) []byte {
+	if n, ok := narrow(value); ok {
+		return format.AppendShort(text, n, int(scale))
 	}
 	coefficient := new(big.Int).SetBytes(value)
-	if negative {
+	if len(value) > 0 && value[0] >= 0x80 {
 		coefficient.Sub(coefficient, new(big.Int).Lsh(big.NewInt(1), uint(8*len(value))))
 	}
 	return append(text, decimal.NewFromBigInt(coefficient, -scale).String()...)

@@ -2,99 +2,92 @@ package load
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/editgo/edit-go/edit/internal/store"
 	"github.com/editgo/edit-go/importers"
 )
 
-// maxColumnText is the most text that one column of a block can hold.
-const maxColumnText = 1 << 30
-
 // columnScratch has room for one column of a batch.
 type columnScratch struct {
-	cells        importers.Cells
-	coefficients []int64
-	scales       []int8
+	// cells has a span for each row that has been spelt.
+	cells importers.Cells
+	// firstRows has, for each entry, the first row that has it, from 1.
+	firstRows []int32
 }
 
 // convertColumns is convert for a batch that comes column by column.
 func (w *worker) convertColumns(cells *importers.Cells) (*store.Block, error) {
-	rows := cells.Records
+	rows, spelt := cells.Records, &w.scratch.cells
 	w.records = w.records[:0]
 	for row := range rows {
 		w.records = append(w.records, int32(row))
 	}
-	block := &store.Block{Rows: rows, Vectors: make([]*store.Vector, vectorsPerColumn*len(w.converters)+1)}
+	spelt.Spans = slices.Grow(spelt.Spans[:0], rows)[:rows]
+	block := w.newBlock()
 	for i, c := range w.converters {
-		vectors := block.Vectors[vectorsPerColumn*i:]
-		var column importers.Column
-		if c.Cell >= 0 {
-			column = cells.Columns[c.Cell]
-		}
-		// What stands for a missing value is text, even where it looks like a number.
-		asNumbers := c.Kind.Numeric() && len(c.missing) == 0
-		if asNumbers && column.Uniform != nil {
-			if vectors[valueVector] = w.scratch.convertUniform(c, column, rows, w.space); vectors[valueVector] != nil {
-				continue
-			}
-		}
-		switch c.reset(rows); {
-		case c.Cell < 0:
+		if c.Cell < 0 {
 			c.hasEmpty = true
-		case asNumbers && column.Numbers != nil:
-			w.scratch.convertNumbers(c, column, rows)
-		case !w.scratch.spell(column, c.Cell, rows):
-			return nil, fmt.Errorf("%d records of %s are over the limit of %d MB of text", rows, c.Name, maxColumnText>>20)
-		default:
-			if c.convert(&w.scratch.cells, w.records, 0); c.undecided {
-				c.putOff(&w.scratch.cells, w.records, block, w.traits)
-			}
+			continue
 		}
-		c.finish(w.space, vectors)
+		column := &cells.Columns[c.Cell]
+		convertRow := func(row int) {
+			spelt.Text = spelt.Text[:0]
+			spelt.Spans[row] = column.Spell(spelt, row)
+			c.convert(spelt, spelt.Spans, w.records[row:row+1], row)
+		}
+		switch {
+		case c.takesShorts && column.Numbers != nil:
+			c.startShorts(rows)
+			column.Numbers(c.coefficients, c.scales)
+			c.judgeShorts(w.space, convertRow)
+		case column.Entries != nil:
+			c.reset(rows)
+			w.scratch.convertEntries(c, column, convertRow)
+		default:
+			if err := w.scratch.spell(c, column); err != nil {
+				return nil, err
+			}
+			c.reset(rows)
+			c.convert(spelt, spelt.Spans, w.records, 0)
+		}
+		if c.undecided {
+			if err := w.scratch.spell(c, column); err != nil {
+				return nil, err
+			}
+			c.putOff(spelt, spelt.Spans, w.records, block, w.traits)
+		}
+		if c.strings.Size() > importers.MaxSpelt {
+			return nil, tooMuchText(c, rows)
+		}
+		c.finish(w.space, block.Vectors[vectorsPerColumn*i:])
 	}
 	return block, nil
 }
 
-// convertUniform converts a whole column by judging its largest number. It returns nil if each cell needs a look.
-func (s *columnScratch) convertUniform(c *converter, column importers.Column, rows int, space *store.Space) *store.Vector {
-	s.coefficients = slices.Grow(s.coefficients[:0], rows)[:rows]
-	coefficients, scale := column.Uniform(s.coefficients)
-	if scale == importers.SeeText || scale > keptZeros {
-		return nil
-	}
-	least, most := store.Extremes(coefficients)
-	if least == math.MinInt64 || !c.admit(max(most, -least), scale) {
-		return nil
-	}
-	return store.Uniform(space, coefficients, least, most, scale)
-}
-
-func (s *columnScratch) convertNumbers(c *converter, column importers.Column, rows int) {
-	s.coefficients, s.scales = slices.Grow(s.coefficients[:0], rows)[:rows], slices.Grow(s.scales[:0], rows)[:rows]
-	column.Numbers(s.coefficients, s.scales)
-	for row, scale := range s.scales {
-		// The least int64 has no size that an int64 holds.
-		if n := s.coefficients[row]; scale != importers.SeeText && n != math.MinInt64 && c.setShort(row, n, int(scale)) {
-			continue
-		}
-		if s.cells.Text = column.Text(s.cells.Text[:0], row); len(s.cells.Text) == 0 {
-			c.hasEmpty = true
-		} else {
-			c.setNumber(row, s.cells.Text)
+// convertEntries converts only the first row that has each entry.
+func (s *columnScratch) convertEntries(c *converter, column *importers.Column, convertRow func(row int)) {
+	s.firstRows = append(s.firstRows[:0], make([]int32, column.EntryCount)...)
+	for row, entry := range column.Entries {
+		if first := s.firstRows[entry]; first > 0 {
+			c.repeat(row, int(first-1))
+		} else if s.firstRows[entry] = int32(row + 1); c.strings.Size() <= importers.MaxSpelt {
+			convertRow(row)
 		}
 	}
 }
 
-// spell lays out the texts of a column as records that overlap: each starts one span after
-// the last, and has only the given cell. It reports whether they fit.
-func (s *columnScratch) spell(column importers.Column, cell, rows int) bool {
-	s.cells.Text, s.cells.Spans = s.cells.Text[:0], slices.Grow(s.cells.Spans[:0], cell+rows)[:cell+rows]
-	for row := range rows {
-		if s.cells.Spans[cell+row] = column.Spell(&s.cells, row); len(s.cells.Text) > maxColumnText {
-			return false
+// spell lays out the texts of a whole column.
+func (s *columnScratch) spell(c *converter, column *importers.Column) error {
+	s.cells.Text = s.cells.Text[:0]
+	for row := range s.cells.Spans {
+		if s.cells.Spans[row] = column.Spell(&s.cells, row); len(s.cells.Text) > importers.MaxSpelt {
+			return tooMuchText(c, len(s.cells.Spans))
 		}
 	}
-	return true
+	return nil
+}
+
+func tooMuchText(c *converter, rows int) error {
+	return fmt.Errorf("%d records of %s are over the limit of %d MB of text", rows, c.Name, importers.MaxSpelt>>20)
 }

@@ -2,8 +2,7 @@ package load
 
 import (
 	"bytes"
-	"errors"
-	"math"
+	"slices"
 
 	"github.com/editgo/edit-go/edit/internal/store"
 	"github.com/editgo/edit-go/format"
@@ -17,19 +16,15 @@ type converter struct {
 	// reading is the decimal mark or the order of dates, or 0 while it is not known.
 	reading byte
 	dates   format.DatePattern
-	// periods has the spelling of each text that has been read; none if it is no period.
-	periods map[string][]byte
+	days    memo[format.Day]
+	periods memo[[]byte]
 
 	numbers            store.Numbers
 	strings            store.Strings
 	mistyped, overlong faults
 
-	// A number has at most wholeDigits and decimals. limits has the least
-	// coefficient that is too large at each scale, and greatest the largest so far.
-	wholeDigits, decimals int
-	limits, greatest      [format.ShortDigits]int64
-	// typ holds the numbers that greatest does not.
-	typ      format.Type
+	shorts
+	bounds
 	hasEmpty bool
 
 	// undecided is set if the block needs the reading and that is not known
@@ -40,53 +35,44 @@ type converter struct {
 }
 
 func newConverter(column Column, missing []string, reading byte, dates format.DatePattern) *converter {
-	c := &converter{Column: column, missing: missing, reading: reading, dates: dates, wholeDigits: math.MaxInt32, decimals: math.MaxInt32}
-	if c.Length > 0 {
-		c.wholeDigits, c.decimals = c.Length-c.Decimals, c.Decimals
-	} else if c.Kind == format.Integer {
-		c.wholeDigits, c.decimals = format.MaxDigits, 0
-	}
-	for scale := range c.limits {
-		if c.greatest[scale] = -1; scale <= c.decimals {
-			c.limits[scale] = int64(math.Pow10(min(c.wholeDigits, format.ShortDigits-scale) + scale))
-		}
-	}
+	c := &converter{Column: column, missing: missing, reading: reading, dates: dates, bounds: boundsOf(column.Field)}
+	// What stands for a missing value is text, even where it looks like a number.
+	c.takesShorts = c.Kind.Numeric() && c.Cell >= 0 && !slices.ContainsFunc(missing, mayBeNumber)
 	return c
 }
 
 func (c *converter) isText() bool { return c.Kind == format.String || c.Kind.IsSpelt() }
 
+// reset starts a block of nulls.
 func (c *converter) reset(rows int) {
-	if c.undecided = false; c.isText() {
+	if c.resetFaults(rows); c.isText() {
 		c.strings.Reset(rows)
 	} else {
 		c.numbers.Reset(rows)
 	}
+}
+
+func (c *converter) resetFaults(rows int) {
+	c.undecided = false
 	c.mistyped.reset(rows)
 	c.overlong.reset(rows)
 }
 
-// convert sets the rows from first on to the column's cells of some records.
-func (c *converter) convert(cells *importers.Cells, records []int32, first int) {
-	if c.Cell < 0 {
-		c.hasEmpty = true
-		return
-	}
-	text, spans := cells.Text, cells.Spans[c.Cell:]
-	plainNumbers := c.Kind.Numeric() && c.missing == nil
-	verbatim := c.Verbatim && c.Kind == format.String
-	for i, record := range records {
-		span := spans[record]
+// convert sets the rows from first on to the spans at some positions.
+func (c *converter) convert(cells *importers.Cells, spans []importers.Span, positions []int32, first int) {
+	text, verbatim := cells.Text, c.Verbatim && c.Kind == format.String
+	for i, position := range positions {
+		span := spans[position]
 		cell := text[span.Start:span.End]
-		if plainNumbers {
-			if coefficient, scale, ok := format.ParseShort(cell, c.reading); ok && c.setShort(first+i, coefficient, scale) {
-				continue
-			}
+		if !isTrimmed(cell) {
+			cell = bytes.TrimSpace(cell)
 		}
-		switch cell = trim(cell); {
-		case verbatim && (span.Start < span.End || cells.IsEmptyString(span)) && (c.missing == nil || !c.isMissing(cell)):
+		switch {
+		case c.missing != nil && c.isMissing(cell):
+			c.hasEmpty = true
+		case verbatim && (span.Start < span.End || cells.IsEmptyString(span)):
 			c.strings.Set(first+i, text[span.Start:span.End])
-		case len(cell) == 0 || c.missing != nil && c.isMissing(cell):
+		case len(cell) == 0:
 			c.hasEmpty = true
 		case c.Kind == format.String:
 			c.strings.Set(first+i, cell)
@@ -94,6 +80,17 @@ func (c *converter) convert(cells *importers.Cells, records []int32, first int) 
 			c.set(first+i, cell)
 		}
 	}
+}
+
+// repeat gives a row the value and the faults of an earlier one.
+func (c *converter) repeat(row, earlier int) {
+	if c.isText() {
+		c.strings.Repeat(row, earlier)
+	} else {
+		c.numbers.Repeat(row, earlier)
+	}
+	c.mistyped.repeat(row, earlier)
+	c.overlong.repeat(row, earlier)
 }
 
 // set converts a cell that is not empty, of any kind but String.
@@ -119,52 +116,6 @@ func (c *converter) isMissing(cell []byte) bool {
 	return false
 }
 
-// keptZeros is the scale up to which trailing zeros stay. Amounts in cents then
-// share one scale, and a padded column does not use up the digits of exact arithmetic.
-const keptZeros = 4
-
-// setShort converts the usual number, which is short and fits its field, and reports whether this is one.
-func (c *converter) setShort(row int, coefficient int64, scale int) bool {
-	for scale > min(c.decimals, keptZeros) && coefficient%10 == 0 {
-		coefficient, scale = coefficient/10, scale-1
-	}
-	if !c.admit(max(coefficient, -coefficient), scale) {
-		return false
-	}
-	c.numbers.Set(row, coefficient, scale)
-	return true
-}
-
-// admit reports whether a coefficient of some size is short and fits its field, and takes note of it if so.
-func (c *converter) admit(size int64, scale int) bool {
-	if size > c.greatest[scale] {
-		if size >= c.limits[scale] {
-			return false
-		}
-		c.greatest[scale] = size
-	}
-	return true
-}
-
-func (c *converter) setNumber(row int, cell []byte) {
-	if coefficient, scale, ok := format.ParseShort(cell, c.reading); ok && c.setShort(row, coefficient, scale) {
-		return
-	}
-	if c.reading == 0 && bytes.ContainsAny(cell, ".,") {
-		c.undecided = true
-		return
-	}
-	switch d, err := format.ParseNumber(cell, c.reading); {
-	case errors.Is(err, format.ErrNotNumber) || c.Kind == format.Integer && d.Scale > 0:
-		c.mistyped.set(row, cell)
-	case err != nil || d.Scale > c.decimals || d.WholeDigits() > c.wholeDigits:
-		c.overlong.set(row, cell)
-	default:
-		c.typ = format.Common(c.typ, d.Type(c.Kind))
-		c.numbers.SetDecimal(row, d)
-	}
-}
-
 func (c *converter) setBoolean(row int, cell []byte) {
 	switch value, ok := format.ParseBoolean(cell); {
 	case !ok:
@@ -177,13 +128,12 @@ func (c *converter) setBoolean(row int, cell []byte) {
 }
 
 func (c *converter) setDate(row int, cell []byte) {
-	var day format.Day
-	var ok bool
-	if c.dates.IsStated() {
-		day, ok = c.dates.Parse(cell)
-	} else {
-		day, ok = format.ParseDate(cell, c.reading)
-	}
+	day, ok := c.days.read(cell, func() (format.Day, bool) {
+		if c.dates.IsStated() {
+			return c.dates.Parse(cell)
+		}
+		return format.ParseDate(cell, c.reading)
+	})
 	switch {
 	case ok:
 		c.numbers.Set(row, int64(day), 0)
@@ -195,46 +145,51 @@ func (c *converter) setDate(row int, cell []byte) {
 }
 
 func (c *converter) setPeriod(row int, cell []byte) {
-	const mostRemembered = 1 << 16
-	period, known := c.periods[string(cell)]
-	if !known {
-		if text, ok := c.Kind.Spelling(string(cell)); ok {
-			period = []byte(text)
-		}
-		if c.periods == nil || len(c.periods) == mostRemembered {
-			c.periods = map[string][]byte{}
-		}
-		c.periods[string(cell)] = period
-	}
-	if period == nil {
-		c.mistyped.set(row, cell)
-	} else {
+	period, ok := c.periods.read(cell, func() ([]byte, bool) {
+		text, ok := c.Kind.Spelling(string(cell))
+		return []byte(text), ok
+	})
+	if ok {
 		c.strings.Set(row, period)
+	} else {
+		c.mistyped.set(row, cell)
 	}
+}
+
+// A memo remembers what texts were read as, where they are costly to read and likely to come again.
+type memo[T any] map[string]memoEntry[T]
+
+type memoEntry[T any] struct {
+	value T
+	ok    bool
+}
+
+func (m *memo[T]) read(text []byte, parse func() (T, bool)) (T, bool) {
+	const mostEntries, longestText = 1 << 16, 64
+	if entry, known := (*m)[string(text)]; known {
+		return entry.value, entry.ok
+	}
+	if *m == nil || len(*m) == mostEntries {
+		*m = memo[T]{}
+	}
+	value, ok := parse()
+	if len(text) <= longestText {
+		(*m)[string(text)] = memoEntry[T]{value, ok}
+	}
+	return value, ok
 }
 
 // finish puts the column's vectors at the start of vectors.
 func (c *converter) finish(space *store.Space, vectors []*store.Vector) {
-	if c.isText() || c.undecided {
+	switch {
+	case c.isText() || c.undecided:
 		vectors[valueVector] = c.strings.Vector(space)
-	} else {
+	case c.uniform != nil:
+		vectors[valueVector], c.uniform = c.uniform, nil
+	default:
 		vectors[valueVector] = c.numbers.Vector(space)
 	}
 	vectors[mistypedVector], vectors[overlongVector] = c.mistyped.vector(space), c.overlong.vector(space)
-}
-
-// observedType returns the narrowest type that holds the values so far.
-func (c *converter) observedType() format.Type {
-	if !c.Kind.Numeric() {
-		return format.Type{Kind: c.Kind}
-	}
-	t := format.Common(c.typ, format.Decimal{}.Type(c.Kind))
-	for scale, size := range c.greatest {
-		if size >= 0 {
-			t = format.Common(t, format.Decimal{Low: uint64(size), Scale: scale}.Type(c.Kind))
-		}
-	}
-	return t
 }
 
 // faults holds the texts of the few cells in a block that have some fault.
@@ -252,6 +207,12 @@ func (f *faults) set(row int, text []byte) {
 		f.any = true
 	}
 	f.texts.Set(row, text)
+}
+
+func (f *faults) repeat(row, earlier int) {
+	if f.any {
+		f.texts.Repeat(row, earlier)
+	}
 }
 
 func (f *faults) vector(space *store.Space) *store.Vector {

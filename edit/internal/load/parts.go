@@ -81,6 +81,7 @@ func (p *Parts) absorb(l *loader, workers []*worker) {
 		for i, c := range w.converters {
 			// Only what it has learnt is still needed, and a glob may have thousands of files.
 			c.numbers, c.strings, c.mistyped, c.overlong = store.Numbers{}, store.Strings{Longest: c.strings.Longest, LongestBytes: c.strings.LongestBytes}, faults{}, faults{}
+			c.shorts, c.days, c.periods = shorts{}, nil, nil
 			converters[positions[i]] = c
 		}
 		p.workers = append(p.workers, &worker{converters: converters})

@@ -151,7 +151,7 @@ func (l *loader) sample(d *dilemma, column Column) (v votes) {
 	for _, b := range l.head {
 		for row := b.first; row < min(len(b.cells.Ends), importers.SampleRows); row++ {
 			if cells := b.cells.Row(row); column.Cell >= 0 && column.Cell < len(cells) {
-				v.cast(d, trim(b.cells.Cell(cells[column.Cell])), l.traits)
+				v.cast(d, bytes.TrimSpace(b.cells.Cell(cells[column.Cell])), l.traits)
 			}
 		}
 	}
@@ -159,10 +159,10 @@ func (l *loader) sample(d *dilemma, column Column) (v votes) {
 }
 
 // putOff keeps the column's cells in a block as text, and counts their votes.
-func (c *converter) putOff(cells *importers.Cells, records []int32, block *store.Block, traits importers.Traits) {
+func (c *converter) putOff(cells *importers.Cells, spans []importers.Span, records []int32, block *store.Block, traits importers.Traits) {
 	c.strings.Reset(len(records))
 	for row, record := range records {
-		if cell := trim(cells.Cell(cells.Spans[int(record)+c.Cell])); len(cell) > 0 && !c.isMissing(cell) {
+		if cell := bytes.TrimSpace(cells.Cell(spans[record])); len(cell) > 0 && !c.isMissing(cell) {
 			c.strings.Set(row, cell)
 			c.votes.cast(dilemmaOf(c.Kind), cell, traits)
 		}
@@ -198,7 +198,7 @@ func (l *loader) settleReadings(workers []*worker) error {
 		}
 		for _, w := range workers {
 			c := w.converters[i]
-			c.reading = reading
+			c.reading, c.days = reading, nil
 			for _, block := range c.waiting {
 				c.resume(l.space, block, vectorsPerColumn*i)
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/editgo/edit-go/edit/internal/store"
+	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
 )
 
@@ -67,22 +68,43 @@ func (w *worker) run(ctx context.Context) {
 	}
 }
 
+func (w *worker) newBlock() *store.Block {
+	return &store.Block{Rows: len(w.records), Vectors: make([]*store.Vector, vectorsPerColumn*len(w.converters)+1)}
+}
+
 func (w *worker) convert(b batch) *store.Block {
 	w.findRecords(b)
-	rows := len(w.records)
+	cells, rows, block := b.cells, len(w.records), w.newBlock()
+	if rows == 0 {
+		return block
+	}
 	for _, c := range w.converters {
-		c.reset(rows)
+		if c.takesShorts {
+			c.startShorts(rows)
+		} else {
+			c.reset(rows)
+		}
 	}
 	tile := max(tileCells/w.width, 16)
 	for first := 0; first < rows; first += tile {
+		records := w.records[first:min(first+tile, rows)]
 		for _, c := range w.converters {
-			c.convert(b.cells, w.records[first:min(first+tile, rows)], first)
+			switch {
+			case c.Cell < 0:
+				c.hasEmpty = true
+			case c.takesShorts:
+				format.ParseShorts(cells.Text, cells.Spans[c.Cell:], records, c.reading, c.coefficients[first:], c.scales[first:])
+			default:
+				c.convert(cells, cells.Spans[c.Cell:], records, first)
+			}
 		}
 	}
-	block := &store.Block{Rows: rows, Vectors: make([]*store.Vector, vectorsPerColumn*len(w.converters)+1)}
 	for i, c := range w.converters {
+		if c.takesShorts {
+			c.judgeShorts(w.space, func(row int) { c.convert(cells, cells.Spans[c.Cell:], w.records[row:row+1], row) })
+		}
 		if c.undecided {
-			c.putOff(b.cells, w.records, block, w.traits)
+			c.putOff(cells, cells.Spans[c.Cell:], w.records, block, w.traits)
 		}
 		c.finish(w.space, block.Vectors[vectorsPerColumn*i:])
 	}
@@ -126,7 +148,7 @@ func (w *worker) standsForRecord(cells *importers.Cells, row []importers.Span, f
 
 func areEmpty(cells *importers.Cells, row []importers.Span) bool {
 	for _, span := range row {
-		if len(trim(cells.Cell(span))) > 0 {
+		if cell := cells.Cell(span); isTrimmed(cell) || len(bytes.TrimSpace(cell)) > 0 {
 			return false
 		}
 	}
@@ -141,10 +163,7 @@ func (w *worker) rowText(cells *importers.Cells, row []importers.Span) []byte {
 	return bytes.Join(texts, []byte{max(w.traits.Separator, '\t')})
 }
 
-// trim removes the blanks around a cell. Most have none.
-func trim(cell []byte) []byte {
-	if len(cell) > 0 && cell[0]-'!' < 0x5f && cell[len(cell)-1]-'!' < 0x5f {
-		return cell
-	}
-	return bytes.TrimSpace(cell)
+// isTrimmed reports whether a cell plainly has text and no blanks around it, as most have.
+func isTrimmed(cell []byte) bool {
+	return len(cell) > 0 && cell[0]-'!' < 0x5f && cell[len(cell)-1]-'!' < 0x5f
 }

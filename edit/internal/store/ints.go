@@ -20,6 +20,10 @@ type ints struct {
 // Extremes returns the least and the greatest of one or more values.
 func Extremes[T Integer](values []T) (least, most T) {
 	least, most = values[0], values[0]
+	for ; len(values) >= 4; values = values[4:] { // so that each comparison need not wait for the last
+		v := (*[4]T)(values)
+		least, most = min(least, min(min(v[0], v[1]), min(v[2], v[3]))), max(most, max(max(v[0], v[1]), max(v[2], v[3])))
+	}
 	for _, v := range values {
 		least, most = min(least, v), max(most, v)
 	}

@@ -34,6 +34,30 @@ func (n *Numbers) Reset(rows int) {
 	clear(n.tags)
 }
 
+// Coefficients starts a vector of so many rows, and returns room for their coefficients. SetScales must follow.
+func (n *Numbers) Coefficients(rows int) []int64 {
+	n.low, n.high = resize(n.low, rows), n.high[:0]
+	return n.low
+}
+
+// SetScales makes short numbers of the Coefficients, or nulls where the scale is format.NoValue.
+func (n *Numbers) SetScales(scales []uint8) {
+	n.tags = resize(n.tags, len(scales))
+	for row, scale := range scales {
+		n.tags[row] = int16(scale + 1)
+	}
+}
+
+// SetNull sets a row to null.
+func (n *Numbers) SetNull(row int) { n.low[row], n.tags[row] = 0, 0 }
+
+// Repeat sets a row to what an earlier one has.
+func (n *Numbers) Repeat(row, earlier int) {
+	if n.low[row], n.tags[row] = n.low[earlier], n.tags[earlier]; len(n.high) > 0 {
+		n.high[row] = n.high[earlier]
+	}
+}
+
 // Set sets a row to coefficient / 10^scale, where scale is not negative.
 func (n *Numbers) Set(row int, coefficient int64, scale int) {
 	n.low[row], n.tags[row] = coefficient, int16(scale+1)
