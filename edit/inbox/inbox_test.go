@@ -1,0 +1,160 @@
+package inbox_test
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/inbox"
+)
+
+const (
+	rules = `
+FORMAT obs { FIELDS { GEO { TYPE STRING; } TIME { TYPE NUMBER; } VALUE { TYPE NUMBER; } } }
+PROGRAM sts {
+  INPUT obs data;
+  PARAMETER COUNTRY STRING; PARAMETER YEAR NUMBER; PARAMETER PERIOD NUMBER;
+  STEPS { VALIDATION checks { INPUT data; ERROR errors; RULES {
+    RECORD envelope { CONDITION GEO = COUNTRY AND TIME = YEAR * 100 + PERIOD; ERRMSG "Not what the name says"; }
+    RECORD positive { CONDITION VALUE > 0; ERRMSG "Not positive"; }
+    RECORD small { CONDITION VALUE < 1000; ERRMSG "Large" SEVERITY "Warning"; }
+  } } }
+}`
+	april = "STS_EMPL_M_LT_2008_0004.csv"
+	good  = "GEO,TIME,VALUE\nLT,200804,1\n"
+	bad   = good + "LT,200804,-1\n"
+	large = good + "LT,200804,5000\n"
+)
+
+// A fixture is a folder and what is needed to watch it. It keeps the feedback that it gets.
+type fixture struct {
+	*testing.T
+	dir     string
+	engine  *edit.Engine
+	route   inbox.Route
+	options inbox.Options
+
+	mu      sync.Mutex
+	sent    []inbox.Verdict
+	reports []string
+}
+
+func setUp(t *testing.T) *fixture {
+	t.Parallel()
+	prog, err := edit.Compile(edit.Text("sts.edit", rules))
+	require.NoError(t, err)
+	f := &fixture{T: t, dir: t.TempDir(), route: inbox.Route{Pattern: inbox.Pattern{Dataset: "STS_*"}, Program: prog}}
+	f.engine, err = edit.Open(edit.Threads(1))
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, f.engine.Close()) })
+	f.options = inbox.Options{Feedback: f, Settle: time.Millisecond, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+	return f
+}
+
+func (f *fixture) Send(_ context.Context, v inbox.Verdict, report *io.SectionReader) error {
+	text, err := io.ReadAll(report)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.sent, f.reports = append(f.sent, v), append(f.reports, string(text))
+	return err
+}
+
+func (f *fixture) open() *inbox.Inbox {
+	in, err := inbox.Open(f.dir, f.engine, []inbox.Route{f.route}, f.options)
+	require.NoError(f, err)
+	f.Cleanup(func() { assert.NoError(f, in.Close()) })
+	return in
+}
+
+// drain returns all the verdicts that there are afterwards.
+func (f *fixture) drain() []inbox.Verdict {
+	in := f.open()
+	require.NoError(f, in.Drain(f.Context()))
+	require.NoError(f, in.Close())
+	return f.verdicts()
+}
+
+func (f *fixture) verdicts() []inbox.Verdict {
+	verdicts, err := inbox.Verdicts(f.dir)
+	require.NoError(f, err)
+	return verdicts
+}
+
+func (f *fixture) path(names ...string) string {
+	return filepath.Join(append([]string{f.dir}, names...)...)
+}
+
+func (f *fixture) put(name, content string) {
+	require.NoError(f, os.WriteFile(f.path(name), []byte(content), 0o666))
+}
+
+func (f *fixture) read(names ...string) string {
+	text, err := os.ReadFile(f.path(names...))
+	require.NoError(f, err)
+	return string(text)
+}
+
+func (f *fixture) list(names ...string) (found []string) {
+	entries, err := os.ReadDir(f.path(names...))
+	require.NoError(f, err)
+	for _, entry := range entries {
+		found = append(found, entry.Name())
+	}
+	return found
+}
+
+func TestEachFileGoesToTheFolderOfItsOutcome(t *testing.T) {
+	f := setUp(t)
+	files := map[string]struct {
+		content string
+		outcome inbox.Outcome
+		says    string
+	}{
+		april:                               {good, inbox.Accepted, "passed(positive)"},
+		"STS_EMPL_M_LT_2008_0004_V0002.csv": {bad, inbox.Rejected, "Not positive"},
+		"STS_EMPL_M_LT_2008_0004_[a]#.csv":  {large, inbox.Accepted, "Large"},
+		"STS_EMPL_M_LV_2008_0004.csv":       {good, inbox.Rejected, "Not what the name says"},
+		"STS_EMPL_M_LT_2009_0004.csv":       {good, inbox.Rejected, "Not what the name says"},
+		"STS_EMPL_M_LT_2008_0010.csv":       {good, inbox.Rejected, "Not what the name says"},
+		"STS_EMPL_M_LT_2008_0004.xlsx":      {"PK\x03\x04 cut off", inbox.Failed, "input data (STS_EMPL_M_LT_2008_0004.xlsx): "},
+		"STS_EMPL_M_LT_2008_0005.csv":       {"", inbox.Failed, "empty"},
+		"BOP_FDI_A_FR_2009_0000.GES":        {good, inbox.Failed, "no route takes the dataset BOP_FDI_A from FR"},
+		inbox.VerdictFile:                   {good, inbox.Failed, "the name is not DOMAIN_"},
+	}
+	for name, file := range files {
+		f.put(name, file.content)
+	}
+	verdicts := f.drain()
+	require.Len(t, verdicts, len(files))
+	require.Equal(t, verdicts, f.sent)
+	for i, v := range verdicts {
+		want := files[v.File]
+		assert.Equal(t, want.outcome, v.Outcome, v.File)
+		assert.Equal(t, want.content, f.read(v.Folder(), "data", v.File))
+		assert.Equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(want.content))), v.SHA256)
+		assert.Equal(t, f.read(v.Folder(), "report.json"), f.reports[i])
+		assert.Contains(t, f.reports[i], want.says)
+		assert.NotContains(t, f.reports[i], f.dir)
+		if v.Outcome == inbox.Failed {
+			assert.Equal(t, []string{"data", "reason.txt", "report.json", "verdict.json"}, f.list(v.Folder()))
+			assert.Contains(t, f.read(v.Folder(), "reason.txt"), want.says)
+		} else {
+			assert.Equal(t, []string{"data", "report.html", "report.json", "verdict.json"}, f.list(v.Folder()))
+			assert.Contains(t, f.read(v.Folder(), "report.html"), v.File)
+		}
+	}
+	assert.Equal(t, []string{".inbox", "accepted", "failed", "rejected"}, f.list())
+	assert.Equal(t, verdicts, f.drain(), "nothing is validated again")
+	assert.Len(t, f.sent, len(files), "or sent again")
+}

@@ -1,0 +1,82 @@
+package inbox
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/report"
+)
+
+// validate fills in a verdict and writes its reports. The error is about writing
+// them: a file that cannot be validated has Failed, which is a verdict too.
+func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err error) {
+	folder := filepath.Join(in.work, a.id)
+	if !a.stamp.mode.IsRegular() { // a link could lead to any file of this machine
+		return v.fail(folder, errors.New("it is not an ordinary file"))
+	}
+	if v.SHA256, err = digest(a.path); err != nil {
+		return v.fail(folder, err)
+	}
+	// Its sender may not have synced it. On Windows, a read-only file cannot be.
+	if err := syncFile(a.path); err != nil && !errors.Is(err, os.ErrPermission) {
+		return err
+	}
+	route, name, err := Match(*in.routes.Load(), v.File)
+	if err != nil {
+		return v.fail(folder, err)
+	}
+
+	limited, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if limit := in.options.Timeout; limit > 0 {
+		limited, cancel = context.WithTimeoutCause(limited, limit, fmt.Errorf("its validation took more than %v", limit))
+		defer cancel()
+	}
+	res, err := route.run(limited, in.engine, name, a.path)
+	if err != nil {
+		return v.fail(folder, cmp.Or(context.Cause(limited), err))
+	}
+	defer res.Close()
+
+	v.Outcome, v.Status = Accepted, res.Status()
+	if v.Status == edit.Failed || v.Status == edit.Warnings && route.RejectWarnings {
+		v.Outcome = Rejected
+	}
+	wording := route.Report
+	wording.Title, wording.Sources, wording.Time = cmp.Or(wording.Title, route.Program.Schema().Name), []string{v.File}, v.Time
+	for file, form := range map[string]report.Form{ESSFile: report.ESS, HTMLFile: report.HTML} {
+		if err := writeFile(filepath.Join(folder, file), func(w io.Writer) error { return form(ctx, w, res, wording) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fail makes v the verdict on a file that cannot be validated, and writes its reports.
+func (v *Verdict) fail(folder string, reason error) error {
+	// The sender gets the reason, and has no use for the path.
+	v.Outcome, v.Reason = Failed, strings.ReplaceAll(reason.Error(), filepath.Join(folder, DataFolder)+string(filepath.Separator), "")
+	return v.writeFailure(folder)
+}
+
+func digest(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
