@@ -26,13 +26,10 @@ func (f *reportFlags) addTo(cmd *cobra.Command) {
 
 // options returns those for a run of some definition files, which no report may replace, on some --input flags.
 func (f *reportFlags) options(definitions, inputs []string) (report.Options, error) {
-	o := report.Options{Lang: f.lang}
+	o := report.Options{Lang: f.lang, RuleLanguage: report.RuleLanguage(definitions...)}
 	for _, file := range definitions {
 		if i := slices.IndexFunc(f.paths, func(path string) bool { return sameFile(path, file) }); i >= 0 {
 			return o, fmt.Errorf("cannot write %s: it has definitions of this run; write to another place", f.paths[i])
-		}
-		if ext := strings.ToUpper(filepath.Ext(file)); ext == ".VTL" || ext == ".ECL" {
-			o.RuleLanguage = ext[1:]
 		}
 	}
 	for _, pair := range inputs {

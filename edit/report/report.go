@@ -52,6 +52,16 @@ func formOf(file string) (Form, error) {
 	return nil, fmt.Errorf("the name of a report ends in .html, .xlsx, .json or .xml, not in %q", path.Ext(file))
 }
 
+// RuleLanguage returns the Options.RuleLanguage of a program, from the names of its definition files.
+func RuleLanguage(definitions ...string) (language string) {
+	for _, file := range definitions {
+		if ext := strings.ToUpper(path.Ext(file)); ext == ".VTL" || ext == ".ECL" {
+			language = ext[1:]
+		}
+	}
+	return language
+}
+
 // Check returns the mistake, if any, that WriteFiles would find in its options and
 // extensions, so that it need not wait for the end of a run.
 func Check(o Options, paths ...string) error {
