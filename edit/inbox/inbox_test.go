@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -85,6 +86,13 @@ func (f *fixture) drain() []inbox.Verdict {
 	return f.verdicts()
 }
 
+// only drains the inbox, which must then have one verdict.
+func (f *fixture) only() inbox.Verdict {
+	verdicts := f.drain()
+	require.Len(f, verdicts, 1)
+	return verdicts[0]
+}
+
 func (f *fixture) verdicts() []inbox.Verdict {
 	verdicts, err := inbox.Verdicts(f.dir)
 	require.NoError(f, err)
@@ -157,4 +165,74 @@ func TestEachFileGoesToTheFolderOfItsOutcome(t *testing.T) {
 	assert.Equal(t, []string{".inbox", "accepted", "failed", "rejected"}, f.list())
 	assert.Equal(t, verdicts, f.drain(), "nothing is validated again")
 	assert.Len(t, f.sent, len(files), "or sent again")
+}
+
+func TestRoutesChangeWhileItWatches(t *testing.T) {
+	f := setUp(t)
+	in := f.open()
+	ctx, cancel := context.WithCancel(t.Context())
+	var watching sync.WaitGroup
+	watching.Go(func() { in.Watch(ctx) })
+	defer watching.Wait()
+	defer cancel()
+	send := func() inbox.Outcome {
+		before := len(f.verdicts())
+		f.put(".draft", large)
+		require.NoError(t, os.Rename(f.path(".draft"), f.path(april)))
+		require.Eventually(t, func() bool { return len(f.verdicts()) > before }, time.Minute, time.Millisecond)
+		return f.verdicts()[before].Outcome
+	}
+	assert.Equal(t, inbox.Accepted, send())
+
+	strict := f.route
+	strict.RejectWarnings = true
+	require.NoError(t, in.SetRoutes([]inbox.Route{strict, f.route}))
+	assert.Equal(t, inbox.Rejected, send())
+
+	require.EqualError(t, in.SetRoutes([]inbox.Route{f.route, {}}), "route 2: it has no program")
+	assert.Equal(t, inbox.Rejected, send())
+
+	require.NoError(t, in.SetRoutes(nil))
+	assert.Equal(t, inbox.Failed, send())
+}
+
+func TestParamsReplaceThoseOfTheName(t *testing.T) {
+	f := setUp(t)
+	f.route.Params = map[string]string{"period": "{VERSION}"}
+	f.put("STS_EMPL_M_LT_2008_0011_V0004.csv", good)
+	assert.Equal(t, edit.Passed, f.only().Status)
+}
+
+func TestSenderIsNotToldOfOtherInputs(t *testing.T) {
+	f := setUp(t)
+	var err error
+	f.route.Program, err = edit.Compile(edit.Text("sts.edit", strings.Replace(rules, "INPUT obs data;", "INPUT obs data; INPUT obs stored;", 1)))
+	require.NoError(t, err)
+	f.route.Inputs = func(context.Context, inbox.Name) (edit.Inputs, error) {
+		return edit.Inputs{"stored": edit.Path(f.path("confidential.csv"))}, nil
+	}
+	f.put(april, good)
+	assert.Contains(t, f.read(f.only().Folder(), "reason.txt"), "confidential.csv")
+	assert.Contains(t, f.reports[0], "the program could not be run")
+	assert.NotContains(t, f.reports[0], "confidential")
+}
+
+func TestTimeout(t *testing.T) {
+	f := setUp(t)
+	f.options.Timeout = time.Millisecond
+	f.route.Inputs = func(ctx context.Context, _ inbox.Name) (edit.Inputs, error) {
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	f.put(april, good)
+	assert.Equal(t, "its validation took more than 1ms", f.only().Reason)
+}
+
+func TestOneWatcherAtATime(t *testing.T) {
+	f := setUp(t)
+	first := f.open()
+	_, err := inbox.Open(f.dir, f.engine, nil, f.options)
+	require.ErrorIs(t, err, inbox.ErrBusy)
+	require.NoError(t, first.Close())
+	f.open()
 }

@@ -52,18 +52,61 @@ func (r *Route) Check() error {
 
 func (r *Route) input() string { return cmp.Or(r.Input, r.Program.Schema().Inputs[0].Name) }
 
+// Rehearse is Check, and also finds what would stop every run before it reads data, such as an
+// input or a parameter that is not given. It calls Inputs with a made-up name, and reads none of them.
+func (r *Route) Rehearse(ctx context.Context, engine *edit.Engine) error {
+	if err := r.Check(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	name := Name{Dataset: "X_X_M", Country: "XX", Year: "2000", Period: "0001", Version: 1}
+	inputs, err := r.inputs(ctx, name, edit.Input{})
+	if err != nil {
+		return err
+	}
+	for input := range inputs {
+		inputs[input] = edit.Reader(curtain{})
+	}
+	res, err := engine.Run(ctx, r.Program, inputs, r.runOptions(name)...)
+	if err == nil {
+		return res.Close()
+	} else if errors.Is(err, errRehearsed) {
+		return nil
+	}
+	return err
+}
+
+var errRehearsed = errors.New("the rehearsal has come to the data")
+
+// A curtain ends a rehearsal when it is read.
+type curtain struct{}
+
+func (curtain) Read([]byte) (int, error) { return 0, errRehearsed }
+
 // run validates the file at a path.
 func (r *Route) run(ctx context.Context, engine *edit.Engine, name Name, path string) (*edit.Result, error) {
-	inputs := edit.Inputs{}
-	if r.Inputs != nil {
-		others, err := r.Inputs(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(inputs, others)
+	inputs, err := r.inputs(ctx, name, edit.Path(path))
+	if err != nil {
+		return nil, err
 	}
-	inputs[r.input()] = edit.Path(path)
 	return engine.Run(ctx, r.Program, inputs, r.runOptions(name)...)
+}
+
+func (r *Route) inputs(ctx context.Context, name Name, file edit.Input) (edit.Inputs, error) {
+	inputs := edit.Inputs{r.input(): file}
+	if r.Inputs == nil {
+		return inputs, nil
+	}
+	others, err := r.Inputs(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if containsFold(slices.Collect(maps.Keys(others)), r.input()) {
+		return nil, fmt.Errorf("the input %s takes the file that arrives, and is given other data too", r.input())
+	}
+	maps.Copy(inputs, others)
+	return inputs, nil
 }
 
 func (r *Route) runOptions(name Name) (options []edit.RunOption) {

@@ -42,8 +42,15 @@ func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err erro
 		defer cancel()
 	}
 	res, err := route.run(limited, in.engine, name, a.path)
-	if err != nil {
-		return v.fail(folder, cmp.Or(context.Cause(limited), err))
+	switch {
+	case err == nil:
+	case limited.Err() != nil:
+		return v.fail(folder, context.Cause(limited))
+	case strings.Contains(err.Error(), a.path):
+		return v.fail(folder, err)
+	default: // it may name this machine's files, or quote data that is not the sender's
+		v.Outcome, v.Reason = Failed, err.Error()
+		return v.writeFailure(folder, "the program could not be run; whoever runs the inbox has the reason")
 	}
 	defer res.Close()
 
@@ -65,7 +72,7 @@ func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err erro
 func (v *Verdict) fail(folder string, reason error) error {
 	// The sender gets the reason, and has no use for the path.
 	v.Outcome, v.Reason = Failed, strings.ReplaceAll(reason.Error(), filepath.Join(folder, DataFolder)+string(filepath.Separator), "")
-	return v.writeFailure(folder)
+	return v.writeFailure(folder, v.Reason)
 }
 
 func digest(path string) (string, error) {

@@ -92,15 +92,15 @@ func (v Verdict) write(folder string) error {
 	return writeFile(filepath.Join(folder, VerdictFile), indented(v))
 }
 
-// writeFailure writes the reason, and an ESS report that has it as its one validation.
-func (v Verdict) writeFailure(folder string) error {
+// writeFailure writes the reason, and an ESS report whose one validation has what the sender is told.
+func (v Verdict) writeFailure(folder, told string) error {
 	type object = map[string]any
 	return cmp.Or(
 		writeFile(filepath.Join(folder, ReasonFile), line(v.Reason)),
 		writeFile(filepath.Join(folder, ESSFile), indented([]object{{
 			"id": "1", "type": "validation", "value": "0",
 			"event": object{"time": v.Time.Format(time.RFC3339), "actor": "edit"},
-			"rule":  object{"language": "English", "expression": "the file can be validated", "severity": "error", "description": v.Reason},
+			"rule":  object{"language": "English", "expression": "the file can be validated", "severity": "error", "description": told},
 			"data":  object{"source": []string{v.File}, "target": []string{}},
 		}})))
 }
