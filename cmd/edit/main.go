@@ -45,7 +45,7 @@ func execute() int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		checkCommand(), runCommand(), testCommand(), sqlCommand(), queryCommand(),
+		checkCommand(), runCommand(), testCommand(), sqlCommand(), queryCommand(), watchCommand(),
 		inferCommand(), importCommand(), schemaCommand(), versionCommand())
 	addCompletions(root)
 	err := root.ExecuteContext(ctx)
