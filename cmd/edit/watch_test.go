@@ -106,7 +106,8 @@ func TestWatchLosesNothingWhenKilled(t *testing.T) {
 		}
 		// Most kills follow some progress, or one file would be taken for the cause of them all.
 		if kills%5 > 0 {
-			await(func() bool { return decided() > before })
+			goal := min(before+1+random.IntN(6), files)
+			await(func() bool { return decided() >= goal })
 		}
 		time.Sleep(time.Duration(random.Float64() * float64(min(time.Since(began), 100*time.Millisecond)) / 3))
 		kill()
