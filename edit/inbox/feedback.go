@@ -52,7 +52,7 @@ func (p *poster) Send(ctx context.Context, v Verdict, report *io.SectionReader) 
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.address, report)
 	if err != nil {
-		return withoutURL(err)
+		return remote.WithoutURL(err)
 	}
 	request.ContentLength = report.Size()
 	request.Header.Set("Content-Type", "application/json")
@@ -61,18 +61,11 @@ func (p *poster) Send(ctx context.Context, v Verdict, report *io.SectionReader) 
 	request.Header.Set("Edit-Outcome", string(v.Outcome))
 	response, err := p.client.Do(request)
 	if err != nil {
-		return withoutURL(err)
+		return remote.WithoutURL(err)
 	}
 	defer response.Body.Close()
 	if code := response.StatusCode; code/100 != 2 {
 		return fmt.Errorf("the receiver answered %d %s", code, http.StatusText(code)) // its own words might quote the URL
 	}
 	return nil
-}
-
-func withoutURL(err error) error {
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		return urlErr.Err
-	}
-	return err
 }

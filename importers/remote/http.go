@@ -30,7 +30,7 @@ func (web) Get(ctx context.Context, url string) (io.ReadCloser, int64, error) {
 	return Download(ctx, func(ctx context.Context) (io.ReadCloser, int64, error) {
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 		if err != nil {
-			return nil, 0, withoutURL(err)
+			return nil, 0, WithoutURL(err)
 		}
 		response, err := send(http.DefaultClient, request)
 		if err != nil {
@@ -46,7 +46,7 @@ func (web) Get(ctx context.Context, url string) (io.ReadCloser, int64, error) {
 func (web) Put(ctx context.Context, url string, content *io.SectionReader) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPut, url, content)
 	if err != nil {
-		return withoutURL(err)
+		return WithoutURL(err)
 	}
 	request.ContentLength = content.Size()
 	// A redirect would turn the PUT into a GET, whose success means nothing.
@@ -61,7 +61,7 @@ func (web) Put(ctx context.Context, url string, content *io.SectionReader) error
 func send(client *http.Client, request *http.Request) (*http.Response, error) {
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, withoutURL(err)
+		return nil, WithoutURL(err)
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return nil, errors.Join(refusal(response), response.Body.Close())
@@ -73,7 +73,8 @@ func refusal(response *http.Response) error {
 	return fmt.Errorf("the server answered %s", response.Status)
 }
 
-func withoutURL(err error) error {
+// WithoutURL returns the cause of an error of net/http or net/url, whose own text has the URL and its secrets.
+func WithoutURL(err error) error {
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		return urlErr.Err
 	}
