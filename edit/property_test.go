@@ -19,7 +19,12 @@ import (
 var programs = flag.Uint64("programs", 60, "how many random programs to try")
 
 func TestRandomProgramsAgreeWithReference(t *testing.T) {
-	for seed := range *programs {
+	checkRandomPrograms(t, engine, *programs)
+	onServers(t, func(t *testing.T, server *edit.Engine) { checkRandomPrograms(t, server, *programs/4) })
+}
+
+func checkRandomPrograms(t *testing.T, engine *edit.Engine, programs uint64) {
+	for seed := range programs {
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
 		ref, data := g.data()
 		source := "FORMAT f { FIELDS { G { TYPE STRING; } K { TYPE STRING; }\n"

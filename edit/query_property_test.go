@@ -82,10 +82,15 @@ func (w queryWriter) query() string {
 
 // Our lowering, which has no correlated subqueries, must give what DuckDB gives for the SELECT as written.
 func TestQueriesAgreeWithDuckDB(t *testing.T) {
+	checkRandomQueries(t, engine, *programs)
+	onServers(t, func(t *testing.T, server *edit.Engine) { checkRandomQueries(t, server, *programs/4) })
+}
+
+func checkRandomQueries(t *testing.T, engine *edit.Engine, programs uint64) {
 	db, err := sql.Open("duckdb", "")
 	require.NoError(t, err)
 	defer db.Close()
-	for seed := range *programs {
+	for seed := range programs {
 		w, inputs := queryWriter{Rand: rand.New(rand.NewPCG(seed, 0)), depth: 3}, edit.Inputs{}
 		for _, name := range []string{"d", "e"} {
 			rows := []string{"1,2"}

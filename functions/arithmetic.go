@@ -9,16 +9,17 @@ import (
 )
 
 var (
-	opAdd    = &Op{SQL: "{0} + {1}", Precedence: Additive}
-	opSub    = &Op{SQL: "{0} - {1}", Precedence: Additive}
-	opMul    = &Op{SQL: "{0} * {1}", Precedence: Multiplicative}
-	opDiv    = &Op{SQL: "{0} / {1}", Precedence: Multiplicative}
-	opMod    = &Op{Name: "remainder", SQL: "{0} % {1}", Precedence: Multiplicative}
-	opNeg    = &Op{SQL: "-{0}", Precedence: Unary}
-	opAbs    = &Op{SQL: "abs({0})"}
-	opPow    = &Op{SQL: "pow({0}, {1})"}
-	opNoZero = &Op{SQL: "nullif({0}, 0)"}
-	opFinite = &Op{Name: "finite", SQL: "CASE WHEN isfinite({0}) THEN {0} END"}
+	opAdd      = &Op{SQL: "{0} + {1}", Precedence: Additive}
+	opSub      = &Op{SQL: "{0} - {1}", Precedence: Additive}
+	opMul      = &Op{SQL: "{0} * {1}", Precedence: Multiplicative}
+	opDiv      = &Op{SQL: "{0} / {1}", Precedence: Multiplicative}
+	opMod      = &Op{SQL: "{0} % {1}", Precedence: Multiplicative}
+	opFloatMod = &Op{SQL: "({0} - {1} * trunc({2}))"}
+	opNeg      = &Op{SQL: "-{0}", Precedence: Unary}
+	opAbs      = &Op{SQL: "abs({0})"}
+	opPow      = &Op{SQL: "pow({0}, {1})"}
+	opNoZero   = &Op{SQL: "nullif({0}, 0)"}
+	opFinite   = &Op{Name: "finite", SQL: "CASE WHEN isfinite({0}) THEN {0} END"}
 )
 
 // numeric gives the literal NULL a type to compute with.
@@ -144,10 +145,10 @@ func Mod(a, b Expr) Expr {
 	a, b = numeric(a), numeric(b)
 	t := CommonType(a, b)
 	if t.IsApproximate() {
-		// fmod would give 0.0999… for 0.3 and 0.1, which no float holds exactly.
+		// A plain remainder would be 0.0999… for 0.3 and 0.1, which no float holds exactly.
 		a, b = Significant(a), Significant(b)
 		quotient := Div(a, b)
-		return If(Eq(quotient, Truncate(quotient)), Cast(Int(0), t), opMod.Of(t, a, nonZero(b)))
+		return If(Eq(quotient, Truncate(quotient)), Cast(Int(0), t), opCancelled.Of(t, opFloatMod.Of(t, a, b, quotient), Abs(a)))
 	}
 	// The remainder of two decimals is a float unless their digits agree.
 	return opCast.Of(t, opMod.Of(t, opCast.Of(t, a), nonZero(opCast.Of(t, b))))

@@ -28,7 +28,19 @@ var opPrintf = (&GoFunc{Name: "printf", Call: func(args []any) (any, error) {
 	return printf(values[0], values[1:])
 }}).Op()
 
-func buildPrintf(args []Expr) Expr { return opPrintf.Of(StringType, each(args, Text)...) }
+func buildPrintf(args []Expr) Expr {
+	layout, constant := ValueOf[string](args[0])
+	between := strings.Split(layout, "%s")
+	if !constant || len(between) != len(args) || strings.Count(layout, "%") != len(args)-1 {
+		return opPrintf.Of(StringType, each(args, Text)...)
+	}
+	// It only joins texts, which every engine can do.
+	parts := []Expr{Str(between[0])}
+	for i, arg := range args[1:] {
+		parts = append(parts, arg, Str(between[i+1]))
+	}
+	return Strict(Concat(parts...), args...)
+}
 
 // checkPrintf tries a constant format on values of the arguments' kinds.
 func checkPrintf(args []Expr) *ArgError {

@@ -42,24 +42,25 @@ var Postgres = &Dialect{
 		"in packed": "{0} = ANY(string_to_array({1}, '|'))",
 
 		// Numbers. Where DuckDB gives infinity or NaN, PostgreSQL fails.
-		"divide":          "div({0}, {1})",
-		"remainder/float": "CAST(mod(" + pgDecimal("{0}") + ", " + pgDecimal("{1}") + ") AS FLOAT8)",
-		"isfinite":        "(abs({0}) < 'Infinity')",
-		"round/1":         "(sign({0}) * CASE WHEN abs({0}) - floor(abs({0})) < 0.5 THEN floor(abs({0})) ELSE ceil(abs({0})) END)",
-		"round/exact":     "round(CAST({0} AS NUMERIC), {1})",
-		"round":           pgRound("{1}"),
-		"significant":     pgRound("(13 - floor(log(greatest(abs({0}), 1e-290))))"),
-		"exp":             "CASE WHEN {0} < -745 THEN 0 WHEN {0} < 709.78 THEN exp({0}) END",
-		"ln":              "CASE WHEN {0} > 0 THEN ln({0}) END",
-		"log10":           "CASE WHEN {0} > 0 THEN log({0}) END",
-		"sqrt":            "CASE WHEN {0} >= 0 THEN sqrt({0}) END",
-		"asin":            "CASE WHEN abs({0}) <= 1 THEN asin({0}) END",
-		"acos":            "CASE WHEN abs({0}) <= 1 THEN acos({0}) END",
-		"sinh":            "sinh({0})", "cosh": "cosh({0})",
+		"divide":      "div({0}, {1})",
+		"isfinite":    "(abs({0}) < 'Infinity')",
+		"round/1":     "(sign({0}) * CASE WHEN abs({0}) - floor(abs({0})) < 0.5 THEN floor(abs({0})) ELSE ceil(abs({0})) END)",
+		"round/exact": "round(CAST({0} AS NUMERIC), {1})",
+		"round":       pgRound("{1}"),
+		"significant": pgRound("(13 - floor(log(greatest(abs({0}), 1e-290))))"),
+		"exp":         "CASE WHEN {0} < -745 THEN 0 WHEN {0} < 709.78 THEN exp({0}) END",
+		"ln":          "CASE WHEN {0} > 0 THEN ln({0}) END",
+		"log10":       "CASE WHEN {0} > 0 THEN log({0}) END",
+		"sqrt":        "CASE WHEN {0} >= 0 THEN sqrt({0}) END",
+		"asin":        "CASE WHEN abs({0}) <= 1 THEN asin({0}) END",
+		"acos":        "CASE WHEN abs({0}) <= 1 THEN acos({0}) END",
+		"sinh":        "sinh({0})", "cosh": "cosh({0})",
 		"pow": "CASE WHEN {0} = 0 THEN CASE WHEN {1} >= 0 THEN pow({0}, {1}) END WHEN {0} < 0 AND {1} <> floor({1}) THEN NULL " +
 			"WHEN {1} * ln(abs(nullif({0}, 0))) < -745 THEN 0 WHEN {1} * ln(abs(nullif({0}, 0))) < 709.78 THEN pow({0}, {1}) END",
 		"bitwise &": pgBitwise("&"), "bitwise |": pgBitwise("|"), "bitwise ^": pgBitwise("#"),
-		"whole real":      "coalesce(" + pgFit("trunc("+pgDecimal("{0}")+")") + ", 0)",
+		// Only a cast to BIGINT keeps every binary digit.
+		"whole real": "coalesce((SELECT " + pgFit("trunc(CAST({0} / pow(2, _k) AS BIGINT) * pow(2, CAST(_k AS NUMERIC)))") +
+			" FROM greatest(floor(ln(abs({0}) + 1) / ln(2)) - 60, 0) AS _k), 0)",
 		"real as decimal": "coalesce(" + pgFit("CAST("+pgDigits("{0}", "15")+" AS NUMERIC)") + ", 0)",
 		"single real":     "CASE WHEN abs({0}) < 1e-45 THEN 0 WHEN abs({0}) < 3.4028235e38 THEN CAST(CAST({0} AS REAL) AS FLOAT8) END",
 		// The last half of the digest, whose bytes go from the least.
@@ -184,8 +185,10 @@ func pgSame(standIn string) string {
 	return "coalesce({0}, " + standIn + ") = coalesce({1}, " + standIn + ") AND ({0} IS NULL) = ({1} IS NULL)"
 }
 
-// pgDecimal is the decimal that a float prints as. A plain cast keeps only 15 digits.
-func pgDecimal(x string) string { return "CAST(CAST(" + x + " AS TEXT) AS NUMERIC)" }
+// pgDecimal is the decimal that a float prints as. A plain cast keeps only 15 digits, and the text may have 17 where fewer would do.
+func pgDecimal(x string) string {
+	return fmt.Sprintf("CASE WHEN CAST(CAST(%s AS NUMERIC) AS FLOAT8) = %[1]s THEN CAST(%[1]s AS NUMERIC) ELSE CAST(CAST(%[1]s AS TEXT) AS NUMERIC) END", x)
+}
 
 // pgDigits is a float as text, with so many decimals and an exponent.
 func pgDigits(x, decimals string) string {

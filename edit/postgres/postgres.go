@@ -33,8 +33,8 @@ type server struct{ config *pgconn.Config }
 
 func open(url string) (execute.Server, error) {
 	config, err := pgconn.ParseConfig(url)
-	if err != nil || strings.Contains(config.Database, "@") {
-		// The parser's message may quote part of a password. So would the server's, if a / in one ends the host.
+	if err != nil || cutsPassword(url) {
+		// The parser's message may quote part of a password.
 		return nil, errors.New("the URL is not like postgres://user:password@host:5432/database?sslmode=require, " +
 			"or a file that it names cannot be read; in a password, write characters such as @ / ? # as %40 %2F %3F %23")
 	}
@@ -49,6 +49,17 @@ func open(url string) (execute.Server, error) {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: patience}
 	}
 	return server{config}, nil
+}
+
+// cutsPassword reports whether a character in a password may have ended the host, so that its parts would be taken for names.
+func cutsPassword(url string) bool {
+	_, rest, _ := strings.Cut(url, "://")
+	end := strings.IndexAny(rest, "/?#")
+	if end < 0 {
+		return false
+	}
+	before, _, hasAt := strings.Cut(rest[end:], "@")
+	return hasAt && !strings.Contains(before, "=") // in a parameter, as in ?user=a@b, it is no mistake
 }
 
 func (server) Dialect() *sqlgen.Dialect { return sqlgen.Postgres }

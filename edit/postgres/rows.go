@@ -2,8 +2,9 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"slices"
+	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -86,22 +87,22 @@ func (r *rows) stop() {
 	}
 }
 
-var numberTypes = []uint32{pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.NumericOID, pgtype.Float4OID, pgtype.Float8OID}
-
-var errNoNumber = errors.New("a number is past the range of floats")
-
 func value(text []byte, oid uint32) (format.Value, error) {
-	switch {
-	case text == nil:
+	if text == nil {
 		return nil, nil
-	case oid == pgtype.BoolOID:
+	}
+	switch oid {
+	case pgtype.BoolOID:
 		return text[0] == 't', nil
-	case !slices.Contains(numberTypes, oid):
-		return string(text), nil
+	case pgtype.Int4OID, pgtype.Int8OID, pgtype.NumericOID:
+		return decimal.NewFromString(string(text))
+	case pgtype.Float8OID:
+		// The server's text is not always the shortest.
+		f, err := strconv.ParseFloat(string(text), 64)
+		if err != nil || math.IsNaN(f-f) {
+			return nil, fmt.Errorf("a result is %s, which is no number", text)
+		}
+		return decimal.NewFromFloat(f), nil
 	}
-	number, err := decimal.NewFromString(string(text))
-	if err != nil {
-		return nil, errNoNumber
-	}
-	return number, nil
+	return string(text), nil
 }

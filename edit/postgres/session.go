@@ -91,6 +91,9 @@ func explain(ctx context.Context, err error) error {
 	if _, message, stopped := strings.Cut(failure.Message, fn.StopMark); stopped && strings.Contains(message, sqlgen.StopEnd) {
 		return errors.New(message[:strings.LastIndex(message, sqlgen.StopEnd)])
 	}
+	if failure.Routine == "float_overflow_error" || failure.Routine == "float_underflow_error" {
+		return errors.New("PostgreSQL cannot compute a float that is past 1e308, or so small that it becomes 0")
+	}
 	return serverError{failure}
 }
 
