@@ -29,7 +29,7 @@ import (
 // ExportArrow fills a C ArrowArrayStream with all the rows of a query. The stream
 // outlasts the session, and never calls Go.
 func (s *Session) ExportArrow(ctx context.Context, query string, stream unsafe.Pointer) error {
-	return s.explain(ctx, s.conn.Raw(func(conn any) error {
+	fill := func(conn any) error {
 		rows, err := conn.(driver.QueryerContext).QueryContext(s.calls.in(ctx), query, nil)
 		if err != nil {
 			return err
@@ -40,7 +40,8 @@ func (s *Session) ExportArrow(ctx context.Context, query string, stream unsafe.P
 			return errors.New("the DuckDB driver is not at a version that edit knows")
 		}
 		return export(ctx, *(*mapping.Result)(field.Addr().UnsafePointer()), rows.Columns(), (*C.struct_ArrowArrayStream)(stream))
-	}))
+	}
+	return s.explain(ctx, s.inOrder(ctx, func() error { return s.conn.Raw(fill) }))
 }
 
 func export(ctx context.Context, result mapping.Result, names []string, stream *C.struct_ArrowArrayStream) error {

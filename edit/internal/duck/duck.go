@@ -156,7 +156,11 @@ func (s *Session) Exec(ctx context.Context, statements ...string) error {
 
 // Query starts a query. Each call of next returns a row, and nil after the last.
 func (s *Session) Query(ctx context.Context, query string) (next func() ([]format.Value, error), stop func(), err error) {
-	rows, err := s.conn.QueryContext(s.calls.in(ctx), query)
+	var rows *sql.Rows
+	err = s.inOrder(ctx, func() (err error) {
+		rows, err = s.conn.QueryContext(s.calls.in(ctx), query)
+		return err
+	})
 	if err = s.explain(ctx, err); err != nil {
 		if rows != nil {
 			_ = rows.Close()
@@ -179,6 +183,17 @@ func (s *Session) Query(ctx context.Context, query string) (next func() ([]forma
 		}
 		return row, err
 	}, func() { _ = rows.Close() }, err
+}
+
+// inOrder has query give its rows in the order of its ORDER BY. Unless DuckDB 2.0 preserves insertion
+// order, its threads hand over a sorted result in runs of 122,880 rows, as each is done. COPY is not affected.
+func (s *Session) inOrder(ctx context.Context, query func() error) error {
+	if _, err := s.conn.ExecContext(ctx, "SET SESSION preserve_insertion_order = true"); err != nil {
+		return err
+	}
+	err := query()
+	_, resetErr := s.conn.ExecContext(context.WithoutCancel(ctx), "RESET SESSION preserve_insertion_order")
+	return cmp.Or(err, resetErr)
 }
 
 // value turns what the driver returns into a format.Value.
