@@ -28,7 +28,6 @@ var files embed.FS
 //	large: yes           by default, also at ten million rows
 //	through: cli go      the interfaces by default, if not cli alone
 //	only: go             the only interface that can run it
-//	most: 1000000        the greatest size that it can have
 //	beside: its lines    what hand.sql does if it cannot do the same; only what both give is then compared
 //	warm: yes            the first run never counts
 //	to, header, report, split, service  as in [job.Job]
@@ -38,7 +37,7 @@ var files embed.FS
 type benchCase struct {
 	name, about, beside, file, only string
 	inputs, interfaces              []string
-	per, most                       int
+	per                             int
 	large, warm                     bool
 	job                             job.Job
 	files                           map[string]string
@@ -78,8 +77,6 @@ func loadCase(p string) (*benchCase, error) {
 			c.interfaces = strings.Fields(value)
 		case "only":
 			c.only, c.interfaces = value, []string{value}
-		case "most":
-			c.most, err = strconv.Atoi(value)
 		case "beside":
 			c.beside = value
 		case "warm":
@@ -115,10 +112,10 @@ func readArchive(p string) (comment string, members map[string]string, err error
 	return strings.TrimSpace(string(archive.Comment)), members, err
 }
 
-// suits reports whether the case can run through an interface at a size.
-func (c *benchCase) suits(through string, size int) bool {
+// suits reports whether the case can run through an interface.
+func (c *benchCase) suits(through string) bool {
 	plain := c.job.Report == "" && !c.job.Split && c.job.Header == nil && !c.warm
-	return cmp.Or(c.only, through) == through && size <= cmp.Or(c.most, size) && (plain || through == "cli" || through == "go")
+	return cmp.Or(c.only, through) == through && (plain || through == "cli" || through == "go")
 }
 
 // rows returns how many rows the case has at a size.

@@ -18,7 +18,7 @@ import (
 var errDiffers = errors.New("results differ")
 
 // comparedRecords is how many records of a result are compared cell by cell. The lines of the rest are counted.
-const comparedRecords = 100_000
+const comparedRecords = 1_000_000
 
 // compare checks that two folders have the same results, apart from empty ones of edit's.
 // If partly is set, it takes only the results of the SQL, and the columns that both have.

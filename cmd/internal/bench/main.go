@@ -124,7 +124,7 @@ func (s settings) plan(cases []*benchCase) (figures []*figure) {
 				sizes = sizes[:1]
 			}
 			for _, size := range sizes {
-				if c.suits(through, size) {
+				if c.suits(through) {
 					figures = append(figures, &figure{benchCase: c, through: through, size: size})
 				}
 			}
