@@ -19,15 +19,16 @@ import (
 //go:embed cases data macros.sql worker.py
 var files embed.FS
 
-// A benchCase is one job, as definitions for edit and as hand.sql, which writes the same files to its working folder.
-// The first line of its archive says what it times, and the others are settings:
+// A benchCase is one job, as definitions for edit, with the program in p.edit, p.vtl or p.ecl, and as hand.sql,
+// which writes the same files to its working folder. The first line of its archive says what it times,
+// and the others are settings:
 //
 //	inputs: firms nace   the shapes of data, which also name the inputs
 //	file: firms.parquet  what make.sql makes of the first input, to take its place
 //	per: 50              divides the number of rows, where each is that much more work
 //	large: yes           by default, also at ten million rows
 //	through: cli go      the interfaces by default, if not cli alone
-//	only: go             the only interface that can run it
+//	only: go             the only interfaces that can run it
 //	beside: its lines    what hand.sql does if it cannot do the same; only what both give is then compared
 //	warm: yes            the first run never counts
 //	to, header, report, split, service  as in [job.Job]
@@ -35,12 +36,12 @@ var files embed.FS
 // Every file is a text/template. In SQL, {{.firms}} reads an input, {{.file}} is the path of the file, and
 // {{findings "firms" 3}} is [findings].
 type benchCase struct {
-	name, about, beside, file, only string
-	inputs, interfaces              []string
-	per                             int
-	large, warm                     bool
-	job                             job.Job
-	files                           map[string]string
+	name, about, beside, file string
+	inputs, interfaces, only  []string
+	per                       int
+	large, warm               bool
+	job                       job.Job
+	files                     map[string]string
 }
 
 func loadCases() (cases []*benchCase, err error) {
@@ -76,7 +77,7 @@ func loadCase(p string) (*benchCase, error) {
 		case "through":
 			c.interfaces = strings.Fields(value)
 		case "only":
-			c.only, c.interfaces = value, []string{value}
+			c.only, c.interfaces = strings.Fields(value), strings.Fields(value)
 		case "beside":
 			c.beside = value
 		case "warm":
@@ -115,7 +116,7 @@ func readArchive(p string) (comment string, members map[string]string, err error
 // suits reports whether the case can run through an interface.
 func (c *benchCase) suits(through string) bool {
 	plain := c.job.Report == "" && !c.job.Split && c.job.Header == nil && !c.warm
-	return cmp.Or(c.only, through) == through && (plain || through == "cli" || through == "go")
+	return (c.only == nil || slices.Contains(c.only, through)) && (plain || through == "cli" || through == "go")
 }
 
 // rows returns how many rows the case has at a size.

@@ -16,7 +16,7 @@ import (
 	"github.com/editgo/edit-go/cmd/internal/bench/job"
 )
 
-var interfaceNames = []string{"cli", "go", "python"}
+var interfaceNames = []string{"cli", "go", "python", "http"}
 
 // A sample is what one run cost. The peak of memory, in bytes, is that of the whole process.
 type sample struct {
@@ -48,6 +48,9 @@ func (b *bench) product(ctx context.Context, through, dir string, j job.Job) (ru
 		return startWorker(dir, b.python, script, string(text))
 	}
 	binary, err := b.command(ctx)
+	if err == nil && through == "http" {
+		return startServer(ctx, binary, dir, j)
+	}
 	return commandLine(binary, dir, j), err
 }
 
@@ -145,9 +148,10 @@ func (w *worker) close() {
 	_ = w.cmd.Wait()
 }
 
-// measure returns what a running process spends while do waits for it.
+// measure returns what a running process and its children spend while do waits for them.
 func measure(pid int, do func() error) (sample, error) {
-	before, start := cpuOfRunning(pid), time.Now()
+	before, start := usageOfRunning(pid), time.Now()
 	err := do()
-	return sample{time.Since(start), cpuOfRunning(pid) - before, peakOfRunning(pid)}, err
+	wall, after := time.Since(start), usageOfRunning(pid)
+	return sample{wall, after.cpu - before.cpu, after.peak}, err
 }

@@ -2,13 +2,9 @@
 
 package main
 
-import (
-	"os"
-	"time"
-)
+import "os"
 
-// Only Linux gives these figures, and the table leaves out those that are 0.
+// Only Linux gives these figures.
 
 func peakOfEnded(*os.ProcessState) int64 { return 0 }
-func peakOfRunning(int) int64            { return 0 }
-func cpuOfRunning(int) time.Duration     { return 0 }
+func usageOfRunning(int) sample          { return sample{} }

@@ -4,12 +4,9 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"log"
 	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/editgo/edit-go/cmd/internal/bench/job"
@@ -72,7 +69,7 @@ func serve(ctx context.Context) error {
 		}
 		defer res.Close()
 		if j.Service {
-			return writeFindings(res, filepath.Join(j.Out, "errors.csv"))
+			return writeFindings(res, j.Out)
 		}
 		return writeResults(ctx, res, j)
 	})
@@ -93,21 +90,15 @@ func writeResults(ctx context.Context, res *edit.Result, j job.Job) error {
 	return report.WriteFiles(ctx, res, report.Options{}, j.Report)
 }
 
-func writeFindings(res *edit.Result, path string) error {
-	records := [][]string{{"DATASET", "RULE", "SEVERITY", "MESSAGE", "ROW", "KEYS", "OUTCOME", "VALUES"}}
+func writeFindings(res *edit.Result, dir string) error {
+	var findings []job.Finding
 	for f, err := range res.Findings() {
 		if err != nil {
 			return err
 		}
-		outcome := "false"
-		if f.Unknown {
-			outcome = "unknown"
-		}
-		records = append(records, []string{f.Dataset, f.Rule, f.Severity.String(), f.Message, strconv.FormatInt(f.Row, 10), f.Keys, outcome, f.Values})
+		findings = append(findings, job.Finding{
+			Dataset: f.Dataset, Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Row: f.Row, Keys: f.Keys, Values: f.Values, Unknown: f.Unknown,
+		})
 	}
-	var text bytes.Buffer
-	if err := csv.NewWriter(&text).WriteAll(records); err != nil {
-		return err
-	}
-	return os.WriteFile(path, text.Bytes(), 0o666)
+	return job.WriteFindings(dir, findings)
 }

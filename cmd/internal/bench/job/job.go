@@ -3,8 +3,11 @@ package job
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/csv"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 )
 
@@ -31,4 +34,28 @@ func Serve(run func() error) {
 		}
 		fmt.Println(answer)
 	}
+}
+
+// A Finding is one of those that a service gets.
+type Finding struct {
+	Dataset, Rule, Severity, Message, Keys, Values string
+	Row                                            int64
+	Unknown                                        bool
+}
+
+// WriteFindings writes errors.csv in a folder, so that it can be compared with the SQL's.
+func WriteFindings(dir string, findings []Finding) error {
+	records := [][]string{{"DATASET", "RULE", "SEVERITY", "MESSAGE", "ROW", "KEYS", "OUTCOME", "VALUES"}}
+	for _, f := range findings {
+		outcome := "false"
+		if f.Unknown {
+			outcome = "unknown"
+		}
+		records = append(records, []string{f.Dataset, f.Rule, f.Severity, f.Message, strconv.FormatInt(f.Row, 10), f.Keys, outcome, f.Values})
+	}
+	var text bytes.Buffer
+	if err := csv.NewWriter(&text).WriteAll(records); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "errors.csv"), text.Bytes(), 0o666)
 }
