@@ -16,7 +16,7 @@ func TestEveryCaseAgreesWithItsSQL(t *testing.T) {
 	}
 	cases, err := loadCases()
 	require.NoError(t, err)
-	s, err := parseFlags([]string{"-dir", t.TempDir(), "-rows", "300", "-time", "0", "-repeats", "1"})
+	s, err := parseFlags([]string{"-dir", t.TempDir(), "-rows", "1000", "-time", "0", "-repeats", "1"})
 	require.NoError(t, err)
 	b := &bench{settings: s, built: map[string]error{}}
 	for _, f := range s.plan(cases) {

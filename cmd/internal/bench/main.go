@@ -76,8 +76,8 @@ func parseFlags(args []string) (s settings, err error) {
 	}
 	for _, size := range splitList(*sizes) {
 		n, err := strconv.Atoi(size)
-		if err != nil || n < 100 {
-			return s, fmt.Errorf("-rows takes numbers from 100 up, not %q", size)
+		if err != nil || n < small {
+			return s, fmt.Errorf("-rows takes numbers from 1000 up, not %q", size)
 		}
 		s.sizes = append(s.sizes, n)
 	}
