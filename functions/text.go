@@ -15,7 +15,7 @@ var PositionType = format.Digits(format.Integer, 9, 0)
 var (
 	opConcat      = &Op{SQL: "concat({0...})"}
 	opLength      = &Op{SQL: "length({0})"}
-	opDecimalText = &Op{Name: "decimal text", SQL: "rtrim(rtrim(CAST({0} AS VARCHAR), '0'), '.')"}
+	opDecimalText = &Op{Name: "decimal text", SQL: "regexp_replace(CAST({0} AS VARCHAR), '[.]?0+$', '')"}
 	// Adding zero turns -0 into 0.
 	opFloatText = &Op{Name: "float text", SQL: `regexp_replace(CAST({0} + 0 AS VARCHAR), '\.0$', '')`}
 	opWithin    = &Op{SQL: "{0} BETWEEN {1} AND {2}", Precedence: Comparison}
