@@ -57,11 +57,10 @@ var forms = []form{
 }
 
 func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
-	// An empty result needs no query, which counts on small data.
-	if d.Len == 0 || !d.result.executor.IsEmbedded() {
+	if !d.isCopied() {
 		return asText(csv.Write)(ctx, d, path, nil)
 	}
-	return d.result.executor.Export(ctx, d.plan.Query(program.Field.Text), func(s execute.Embedded, sql string) error { return s.WriteCSV(ctx, sql, path) })
+	return d.copyCSV(ctx, path)
 }
 
 func writeParquet(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
@@ -94,11 +93,10 @@ func asText(write func(io.Writer, importers.Table) error) writeFunc {
 		if err != nil {
 			return err
 		}
+		rows, done := d.textRows(ctx)
+		defer done()
 		w := bufio.NewWriterSize(file, 1<<16)
-		err = write(w, importers.Table{
-			Name: d.Name, Fields: d.Fields, Len: d.Len, Header: header,
-			Rows: d.result.executor.Rows(ctx, d.plan.Query(program.Field.Text)),
-		})
+		err = write(w, importers.Table{Name: d.Name, Fields: d.Fields, Len: d.Len, Header: header, Rows: rows})
 		return errors.Join(cmp.Or(err, w.Flush()), file.Close())
 	}
 }

@@ -48,12 +48,14 @@ func Workbook(ctx context.Context, out io.Writer, res *edit.Result, o Options) e
 
 	b := &book{File: excelize.NewFile(), styles: map[look]int{}}
 	defer b.Close()
-	for _, s := range all {
-		if err := b.add(ctx, s); err != nil {
+	fillers := make([]func(*sheets.Grid) error, len(all))
+	for i, s := range all {
+		if err := b.add(s); err != nil {
 			return err
 		}
+		fillers[i] = func(g *sheets.Grid) error { return s.fill(ctx, g) }
 	}
-	return b.Write(out)
+	return sheets.Fill(out, b.File, fillers...)
 }
 
 func summarySheet(w *words, found *outcome, o Options, limits []string) sheet {
@@ -119,8 +121,8 @@ func recordSheet(w *words, excerpt *edit.Excerpt, comments *int) sheet {
 		row := make([]cell, len(headings))
 		row[0].value = rowValue(record.Row)
 		for i, text := range record.Cells {
-			if row[i+1].value = text; excerpt.Fields[i].Kind.Numeric() {
-				row[i+1].value = sheets.Number(text)
+			if row[i+1].value = text; excerpt.Fields[i].Kind.Numeric() && sheets.IsNumber([]byte(text)) {
+				row[i+1].value = numeral(text)
 			}
 		}
 		for i, m := range marksOf(excerpt.Fields, record) {

@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers/sheets"
 )
 
 // A sheet is some lines of text, and then a table.
@@ -21,11 +24,16 @@ type sheet struct {
 	headings int
 }
 
-// A cell's value is never a formula.
+// A numeral is the text of a number that a cell can hold.
+type numeral string
+
+// A cell's value is nil, a string, an int64 or a numeral.
 type cell struct {
 	value   any
 	look    look
 	comment string
+	// style is that of look in the workbook.
+	style int
 }
 
 type look struct {
@@ -59,7 +67,7 @@ func (s *sheet) measure(column int) (width float64, align string) {
 	for _, row := range s.rows[s.headings:min(len(s.rows), s.headings+measured)] {
 		longest = max(longest, utf8.RuneCountInString(format.Text(row[column].value)))
 		switch row[column].value.(type) {
-		case int64, float64:
+		case int64, numeral:
 			align = "right"
 		}
 	}
@@ -112,41 +120,61 @@ func (b *book) newSheet(wanted string) (name string, err error) {
 	return name, err
 }
 
-func (b *book) add(ctx context.Context, s sheet) error {
+// add adds a sheet with all but its cells, which get their styles.
+func (b *book) add(s sheet) error {
 	name, err := b.newSheet(s.name)
 	if err != nil {
 		return err
 	}
-	// A stream keeps what its sheet already has, and takes no more afterwards.
-	if err := b.annotate(name, s); err != nil {
-		return err
-	}
-	stream, err := b.NewStreamWriter(name)
-	if err != nil {
-		return err
-	}
-	for i := range slices.Backward(s.rows[s.headings]) { // the stream puts each column before the others
+	for i := range s.rows[s.headings] {
 		width, align := s.measure(i)
 		for _, row := range s.rows[s.headings:] {
 			row[i].look.align = align
 		}
-		err = cmp.Or(err, stream.SetColWidth(i+1, i+1, width))
+		letters, nameErr := excelize.ColumnNumberToName(i + 1)
+		err = cmp.Or(err, nameErr, b.SetColWidth(name, letters, letters, width))
 	}
 	if s.headings == 0 {
-		err = cmp.Or(err, stream.SetPanes(&excelize.Panes{Freeze: true, XSplit: 1, YSplit: 1, TopLeftCell: "B2", ActivePane: "bottomRight"}))
+		err = cmp.Or(err, b.SetPanes(name, &excelize.Panes{Freeze: true, XSplit: 1, YSplit: 1, TopLeftCell: "B2", ActivePane: "bottomRight"}))
 	}
-	for i := 0; i < len(s.rows) && err == nil; i++ {
-		values := make([]any, len(s.rows[i]))
-		for j, c := range s.rows[i] {
-			if c.value == "" {
-				c.value = nil
-			}
-			style, styleErr := b.style(c.look)
-			values[j], err = excelize.Cell{StyleID: style, Value: c.value}, cmp.Or(err, styleErr)
+	for _, row := range s.rows {
+		for i := 0; i < len(row) && err == nil; i++ {
+			row[i].style, err = b.style(row[i].look)
 		}
-		err = cmp.Or(err, stream.SetRow(fmt.Sprint("A", i+1), values), ctx.Err())
 	}
-	return cmp.Or(err, stream.Flush())
+	return cmp.Or(err, b.annotate(name, s))
+}
+
+func (s sheet) fill(ctx context.Context, g *sheets.Grid) error {
+	var text []byte
+	for _, row := range s.rows {
+		for _, c := range row {
+			switch v := c.value.(type) {
+			case string:
+				text = append(text[:0], clipped(v)...)
+				g.Text(text, c.style)
+			case numeral:
+				g.Number(append(text[:0], v...), c.style)
+			case int64:
+				g.Number(strconv.AppendInt(text[:0], v, 10), c.style)
+			default:
+				g.Empty(c.style)
+			}
+		}
+		if err := cmp.Or(g.EndRow(), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clipped returns as much of a text as a cell holds.
+func clipped(text string) string {
+	if len(text) <= excelize.TotalCellChars {
+		return text
+	}
+	units := utf16.Encode([]rune(text))
+	return string(utf16.Decode(units[:min(len(units), excelize.TotalCellChars)]))
 }
 
 // annotate gives a sheet its comments, its filter and its layout in print.
@@ -166,6 +194,7 @@ func (b *book) annotate(name string, s sheet) error {
 	}
 	last, err := excelize.CoordinatesToCellName(len(s.rows[s.headings]), len(s.rows))
 	return cmp.Or(err,
+		b.SetSheetDimension(name, "A1:"+last),
 		b.AutoFilter(name, fmt.Sprintf("A%d:%s", s.headings+1, last), nil),
 		b.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
 		b.SetPageLayout(name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToHeight: new(0)}))

@@ -16,6 +16,8 @@ type dialect struct {
 	separator byte
 	quotes    string
 	isQuote   [256]bool
+	// keepsCR is set if line ends within quotes stay as they are.
+	keepsCR bool
 }
 
 func dialectOf(layout format.Layout) dialect {
@@ -35,7 +37,7 @@ func (d *dialect) split(cells *importers.Cells) (unclosed int) {
 	text, spans, ends := cells.Text, cells.Spans, cells.Ends
 	separator, otherQuotes := d.separator, strings.ReplaceAll(d.quotes, `"`, "")
 	cells.Quoting = true
-	start, rowStart, hasCR := 0, 0, bytes.IndexByte(text, '\r') >= 0
+	start, rowStart, hasCR := 0, 0, !d.keepsCR && bytes.IndexByte(text, '\r') >= 0
 	for base := 0; base < len(text); base = max(base+64, start) {
 		marks := specials(text[base:], separator)
 		for i := range len(otherQuotes) {

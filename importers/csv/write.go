@@ -1,10 +1,9 @@
 package csv
 
 import (
+	"bytes"
 	"io"
-	"strings"
 
-	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
 )
 
@@ -12,26 +11,26 @@ import (
 // is "", which encoding/csv cannot tell apart. The quotes are where DuckDB puts them.
 func Write(w io.Writer, t importers.Table) error {
 	var line []byte
-	write := func(row []format.Value) error {
+	write := func(row [][]byte) error {
 		line = line[:0]
 		for i, cell := range row {
 			if i > 0 {
 				line = append(line, ',')
 			}
-			text := format.Text(cell)
-			if cell != nil && (text == "" || strings.ContainsAny(text, ",\"\r\n#")) {
-				text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+			if cell != nil && (len(cell) == 0 || bytes.ContainsAny(cell, ",\"\r\n#")) {
+				line = append(append(append(line, '"'), bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))...), '"')
+			} else {
+				line = append(line, cell...)
 			}
-			line = append(line, text...)
 		}
 		_, err := w.Write(append(line, '\n'))
 		return err
 	}
-	header := make([]format.Value, len(t.Fields))
+	header := make([][]byte, len(t.Fields))
 	for i, f := range t.Fields {
-		header[i] = f.Name
+		header[i] = []byte(f.Name)
 	}
-	if err := write(header); err != nil || t.Len == 0 {
+	if err := write(header); err != nil {
 		return err
 	}
 	for row, err := range t.Rows {

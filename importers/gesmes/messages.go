@@ -81,7 +81,7 @@ func (w *walker) note(g segment) error {
 		return errors.New("an interchange must start with UNB")
 	case tag == "UNZ" && w.first == 0:
 		w.inInterchange = false
-		return counted(g, w.messages-w.earlier, "messages")
+		return cmp.Or(w.checkCharset(), counted(g, w.messages-w.earlier, "messages"))
 	case tag == "UNH" && w.first == 0:
 		if w.first, w.messages, w.hasStructure = w.number, w.messages+1, false; g.at(2, 0) != "GESMES" {
 			return errors.New("this EDIFACT message is not GESMES")

@@ -36,6 +36,8 @@ type scanner struct {
 	charset *charmap.Charmap
 	// decoded is set if the text is UTF-8 already, whatever UNB says.
 	decoded bool
+	// likeUTF8 and unlikeUTF8 are set once a segment past ASCII has, or has not, been valid UTF-8 as well.
+	likeUTF8, unlikeUTF8 bool
 	// raw is the current segment, which is the number-th, without its terminator and line breaks.
 	raw    []byte
 	number int
@@ -121,6 +123,8 @@ func (s *scanner) appendText(text []byte) ([]byte, error) {
 	switch {
 	case high < utf8.RuneSelf:
 	case s.charset != nil && !s.decoded:
+		valid := utf8.Valid(s.raw)
+		s.likeUTF8, s.unlikeUTF8 = s.likeUTF8 || valid, s.unlikeUTF8 || !valid
 		for _, c := range s.raw {
 			text = utf8.AppendRune(text, s.charset.DecodeByte(c))
 		}
@@ -129,6 +133,16 @@ func (s *scanner) appendText(text []byte) ([]byte, error) {
 		return nil, errors.New(`it is not UTF-8; name the file's encoding, as in LAYOUT { ENCODING "iso-8859-1"; }`)
 	}
 	return append(text, s.raw...), nil
+}
+
+// checkCharset refuses an interchange that declares a set of single bytes, and
+// all of whose text is valid UTF-8. That is seldom chance, and reading on would garble it.
+func (s *scanner) checkCharset() error {
+	like, unlike := s.likeUTF8, s.unlikeUTF8
+	if s.likeUTF8, s.unlikeUTF8 = false, false; like && !unlike {
+		return fmt.Errorf(`UNB declares %s, but the text reads as UTF-8; declare UNOY, or name the file's encoding, as in LAYOUT { ENCODING "utf-8"; }`, s.charset)
+	}
+	return nil
 }
 
 // A segment is the components of each element, the tag's first.

@@ -53,7 +53,7 @@ type writer struct {
 	err              error
 
 	// series has the first record of each key, if there are attributes.
-	series map[string][]format.Value
+	series map[string][]string
 	// The ARR that is being built.
 	openKey string
 	open    span
@@ -70,7 +70,7 @@ type attribute struct {
 // Write writes a table as one message. Its other fields become attributes of
 // series or, if they vary within one, of observations.
 func Write(out io.Writer, t importers.Table) (err error) {
-	w := &writer{out: out, Table: t, series: map[string][]format.Value{}}
+	w := &writer{out: out, Table: t, series: map[string][]string{}}
 	if w.key, w.observation, err = layOut(t.Fields); err != nil {
 		return err
 	}
@@ -132,17 +132,24 @@ func (w *writer) segment(layout string, args ...any) {
 }
 
 // eachRecord calls visit with each record, its key as components, and its period.
-func (w *writer) eachRecord(visit func(row []format.Value, key string, period span) error) {
+func (w *writer) eachRecord(visit func(row []string, key string, period span) error) {
 	number, periods, parts := 0, map[string]span{}, make([]string, len(w.key))
-	for row, err := range w.Rows {
+	var row []string
+	key, last := "", make([]string, len(w.key)) // the records of a series mostly follow one another
+	for cells, err := range w.Rows {
 		if w.err = cmp.Or(w.err, err); w.err != nil {
 			return
 		}
-		number++
+		number, row = number+1, importers.Strings(row, cells)
 		for i, field := range w.key {
-			if parts[i] = released(cell(row, field)); parts[i] == "" {
+			if row[field] == "" {
 				err = fmt.Errorf("%s is empty, and is a part of the key", w.Fields[field].Name)
+			} else if row[field] != last[i] {
+				last[i], parts[i], key = row[field], released(row[field]), ""
 			}
+		}
+		if key == "" {
+			key = strings.Join(parts, ":")
 		}
 		text := cell(row, w.observation[periodColumn])
 		period, known := periods[text]
@@ -151,7 +158,7 @@ func (w *writer) eachRecord(visit func(row []format.Value, key string, period sp
 			periods[text] = period
 		}
 		if err == nil {
-			err = visit(row, strings.Join(parts, ":"), period)
+			err = visit(row, key, period)
 		}
 		if err != nil {
 			w.err = fmt.Errorf("record %d: %w", number, err)
@@ -159,15 +166,14 @@ func (w *writer) eachRecord(visit func(row []format.Value, key string, period sp
 	}
 }
 
-func cell(row []format.Value, field int) string {
+func cell(row []string, field int) string {
 	if field < 0 {
 		return ""
 	}
-	text, _ := row[field].(string)
-	return text
+	return row[field]
 }
 
-func (w *writer) addObservation(row []format.Value, key string, period span) error {
+func (w *writer) addObservation(row []string, key string, period span) error {
 	value := cell(row, w.observation[valueColumn])
 	if len(value) > maxValueLength {
 		return fmt.Errorf("%s is longer than the %d characters that GESMES allows; round it", value, maxValueLength)
@@ -201,12 +207,12 @@ func (w *writer) endArray() {
 }
 
 // study learns how a record's attributes must be written.
-func (w *writer) study(row []format.Value, key string) {
+func (w *writer) study(row []string, key string) {
 	const maxCodeLength = 18
 	isText := func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' }
 	for _, a := range w.attributes {
 		if w.series[key] == nil {
-			w.series[key] = row
+			w.series[key] = slices.Clone(row)
 		}
 		text := cell(row, a.field)
 		a.varies = a.varies || text != cell(w.series[key], a.field)
@@ -217,7 +223,7 @@ func (w *writer) study(row []format.Value, key string) {
 func (w *writer) writeAttributes() {
 	const seriesScope, observationScope = 4, 5
 	scope := 0
-	write := func(row []format.Value, newScope int, target string) {
+	write := func(row []string, newScope int, target string) {
 		for _, a := range w.attributes {
 			text := cell(row, a.field)
 			if text == "" || a.varies != (newScope == observationScope) {
@@ -240,7 +246,7 @@ func (w *writer) writeAttributes() {
 		write(w.series[key], seriesScope, fmt.Sprintf("%d+%s", len(w.key), key))
 	}
 	if slices.ContainsFunc(w.attributes, func(a *attribute) bool { return a.varies }) {
-		w.eachRecord(func(row []format.Value, key string, period span) error {
+		w.eachRecord(func(row []string, key string, period span) error {
 			write(row, observationScope, fmt.Sprintf("%d+%s:%s", len(w.key)+2, key, period.text()))
 			return nil
 		})

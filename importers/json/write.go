@@ -1,6 +1,7 @@
 package json
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,19 +39,22 @@ func WriteLines(w io.Writer, t importers.Table) error {
 	return nil
 }
 
-func appendValue(line []byte, kind format.Kind, value format.Value) ([]byte, error) {
-	text, ok := value.(string)
+func appendValue(line []byte, kind format.Kind, text []byte) ([]byte, error) {
 	switch {
-	case !ok:
+	case text == nil:
 		return append(line, "null"...), nil
-	case kind == format.Boolean && (text == "true" || text == "false"):
+	// The text of a cell that could not be read may be of another kind.
+	case kind == format.Boolean && (string(text) == "true" || string(text) == "false"), kind.Numeric() && isNumber(text):
 		return append(line, text...), nil
-	case kind.Numeric():
-		// The text of a cell that could not be read may be no number.
-		with := append(line, text...)
-		if number := jsontext.Value(with[len(line):]); number.Kind() == '0' && number.IsValid() {
-			return with, nil
-		}
 	}
 	return jsontext.AppendQuote(line, text)
+}
+
+// isNumber reports whether JSON takes text for a number. Asking the library costs more than writing the record.
+func isNumber(text []byte) bool {
+	if _, scale := format.ParseShort(text, '.'); scale < format.ShortDigits {
+		digits := bytes.TrimPrefix(text, []byte("-"))
+		return digits[0] != '.' && (digits[0] != '0' || len(digits) == 1 || digits[1] == '.')
+	}
+	return jsontext.Value(text).Kind() == '0' && jsontext.Value(text).IsValid()
 }

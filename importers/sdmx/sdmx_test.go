@@ -199,7 +199,7 @@ func TestCSVWithNames(t *testing.T) {
 }
 
 func TestWriteCSV(t *testing.T) {
-	rows := func(yield func([]format.Value, error) bool) { yield([]format.Value{"FR", `5", wide`, nil}, nil) }
+	rows := func(yield func([][]byte, error) bool) { yield([][]byte{[]byte("FR"), []byte(`5", wide`), nil}, nil) }
 	write := func(header map[string]string) string {
 		var b strings.Builder
 		if err := sdmx.WriteCSV(&b, importers.Table{Name: "d", Fields: observations.Fields, Header: header, Rows: rows}); err != nil {

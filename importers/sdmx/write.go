@@ -59,13 +59,15 @@ func WriteCSV(w io.Writer, t importers.Table) error {
 	if err := out.Write(record); err != nil {
 		return err
 	}
+	var texts []string
 	for row, err := range t.Rows {
 		if err != nil {
 			return err
 		}
+		texts = importers.Strings(texts, row)
 		for i, s := range sources {
 			if record[i] = s.constant; s.field >= 0 && row[s.field] != nil {
-				record[i] = format.Text(row[s.field])
+				record[i] = texts[s.field]
 			}
 		}
 		if err := out.Write(record); err != nil {

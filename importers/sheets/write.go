@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strconv"
@@ -24,73 +25,85 @@ func Write(w io.Writer, t importers.Table) error {
 	file := excelize.NewFile()
 	defer file.Close()
 	_ = file.SetSheetName(file.GetSheetName(0), t.Name) // a name that a sheet cannot have leaves the usual one
-	sheet, err := file.NewStreamWriter(file.GetSheetName(0))
-	if err != nil {
-		return err
-	}
 	dateStyle, err := file.NewStyle(&excelize.Style{CustomNumFmt: new("yyyy-mm-dd")})
+	if last, _ := excelize.CoordinatesToCellName(max(len(t.Fields), 1), int(t.Len)+1); err == nil {
+		err = file.SetSheetDimension(file.GetSheetName(0), "A1:"+last)
+	}
 	if err != nil {
 		return err
 	}
-	cells, number := make([]any, len(t.Fields)), 1
-	for i, field := range t.Fields {
-		cells[i] = field.Name
+	return Fill(w, file, func(g *Grid) error { return writeRecords(g, t, dateStyle) })
+}
+
+func writeRecords(g *Grid, t importers.Table, dateStyle int) error {
+	for _, field := range t.Fields {
+		g.Text([]byte(field.Name), 0)
 	}
-	if err := sheet.SetRow("A1", cells); err != nil {
+	if err := g.EndRow(); err != nil {
 		return err
 	}
 	for row, err := range t.Rows {
 		if err != nil {
 			return err
 		}
-		for i, value := range row {
-			text, _ := value.(string)
-			if len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
-				return fmt.Errorf("record %d: %s has more than the %d characters that a cell holds", number, t.Fields[i].Name, excelize.TotalCellChars)
+		for i, text := range row {
+			if addValue(g, text, t.Fields[i].Kind, dateStyle) {
+				continue
 			}
-			if at := strings.IndexFunc(text, isNoXML); at >= 0 { // excelize would replace it
-				return fmt.Errorf("record %d: %s has the control character %+.1q, which a cell cannot hold", number, t.Fields[i].Name, text[at:])
+			if isTooLong(text) {
+				return fmt.Errorf("record %d: %s has more than the %d characters that a cell holds", g.row, t.Fields[i].Name, excelize.TotalCellChars)
 			}
-			cells[i] = cellOf(text, t.Fields[i].Kind, dateStyle)
+			if at := bytes.IndexFunc(text, isNoXML); at >= 0 {
+				return fmt.Errorf("record %d: %s has the control character %+.1q, which a cell cannot hold", g.row, t.Fields[i].Name, text[at:])
+			}
+			g.Text(text, 0)
 		}
-		number++
-		if err := sheet.SetRow("A"+strconv.Itoa(number), cells); err != nil {
+		if err := g.EndRow(); err != nil {
 			return err
 		}
 	}
-	if err := sheet.Flush(); err != nil {
-		return err
-	}
-	return file.Write(w)
+	return nil
+}
+
+// isTooLong reports whether text has more characters than a cell holds.
+func isTooLong(text []byte) bool {
+	return len(text) > excelize.TotalCellChars && len(utf16.Encode(bytes.Runes(text))) > excelize.TotalCellChars
 }
 
 func isNoXML(r rune) bool {
 	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
 }
 
-// Number returns the text of a number as a cell holds it: as a number, unless digits would be lost.
-func Number(text string) any { return cellOf(text, format.Number, 0) }
-
-func cellOf(text string, kind format.Kind, dateStyle int) any {
+// addValue adds a cell that need not stay text, and reports whether this is one.
+func addValue(g *Grid, text []byte, kind format.Kind, dateStyle int) bool {
+	const epochSerial = 25_569 // of 1970-01-01
 	switch {
-	case text == "":
-		return nil
-	case kind == format.Boolean && (text == "true" || text == "false"):
-		return text == "true"
-	case kind.Numeric():
-		mantissa, _, _ := strings.Cut(text, "e")
-		digits := strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
-		number, err := strconv.ParseFloat(text, 64)
-		if err == nil && strings.Trim(digits, "0123456789") == "" && (len(digits) <= shownDigits || isApproximate(text, number)) {
-			return number
-		}
+	case kind == format.Boolean && (string(text) == "true" || string(text) == "false"):
+		g.Boolean(string(text) == "true", 0)
+	case kind.Numeric() && IsNumber(text):
+		g.Number(text, 0)
 	case kind == format.Date:
 		// Excel has no dates before 1900, and counts wrongly until March of that year.
-		if date, err := time.Parse(time.DateOnly, text); err == nil && text >= "1900-03-01" {
-			return excelize.Cell{StyleID: dateStyle, Value: date}
+		date, err := time.Parse(time.DateOnly, string(text))
+		if err != nil || string(text) < "1900-03-01" {
+			return false
 		}
+		g.Number(strconv.AppendInt(make([]byte, 0, 8), date.Unix()/(24*60*60)+epochSerial, 10), dateStyle)
+	default:
+		return false
 	}
-	return text
+	return true
+}
+
+// IsNumber reports whether a cell can hold text as a number, with no digit lost.
+func IsNumber(text []byte) bool {
+	if _, scale := format.ParseShort(text, '.'); scale < format.ShortDigits && len(text) <= shownDigits {
+		return true
+	}
+	mantissa, _, _ := strings.Cut(string(text), "e")
+	digits := strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
+	number, err := strconv.ParseFloat(string(text), 64)
+	return err == nil && strings.Trim(digits, "0123456789") == "" && (len(digits) <= shownDigits || isApproximate(string(text), number))
 }
 
 // isApproximate reports whether a long number is a float, as a quotient is, which a cell holds in full.
