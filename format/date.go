@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -18,12 +17,19 @@ func (d Day) String() string { return string(d.Append(nil)) }
 
 // Append appends the day as in 2024-03-15.
 func (d Day) Append(text []byte) []byte {
-	return time.Unix(int64(d)*secondsPerDay, 0).UTC().AppendFormat(text, time.DateOnly)
+	return appendDate(text, time.Unix(int64(d)*secondsPerDay, 0).UTC())
+}
+
+// appendDate cuts a date out of the one layout that package time writes quickly.
+func appendDate(text []byte, t time.Time) []byte {
+	text = t.AppendFormat(text, time.RFC3339)
+	return text[:bytes.LastIndexByte(text, 'T')]
 }
 
 func makeDay(year, month, day int) (Day, bool) {
+	const shortestMonth = 28
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	return Day(t.Unix() / secondsPerDay), year > 0 && 1 <= month && month <= 12 && t.Day() == day
+	return Day(t.Unix() / secondsPerDay), year > 0 && 1 <= month && month <= 12 && day > 0 && (day <= shortestMonth || t.Day() == day)
 }
 
 // The two ways to read a date such as 03/04/2024.
@@ -43,7 +49,7 @@ var (
 // 00:00. If the year is last and the month is a number, order says which comes
 // first; with neither order, such a date is not read. With points, the day always does.
 func ParseDate(text []byte, order byte) (Day, bool) {
-	if day, ok := parseYearFirst(text); ok {
+	if day, ok := ParseYearFirst(text); ok {
 		return day, true
 	}
 	if text = withoutMidnight(text); !hasYear(text) {
@@ -56,7 +62,7 @@ func ParseDate(text []byte, order byte) (Day, bool) {
 				return makeDay(t.Year(), int(t.Month()), t.Day())
 			}
 		}
-		return parseYearFirst(text)
+		return ParseYearFirst(text)
 	}
 	a, b, c := atoi(m[1]), atoi(m[3]), atoi(m[5])
 	switch {
@@ -92,8 +98,8 @@ func withoutMidnight(text []byte) []byte {
 	return midnight.ReplaceAll(text, nil)
 }
 
-// parseYearFirst reads 2024-03-15 and 20240315.
-func parseYearFirst(text []byte) (Day, bool) {
+// ParseYearFirst reads 2024-03-15 and 20240315, which ParseDate tries first.
+func ParseYearFirst(text []byte) (Day, bool) {
 	switch {
 	case len(text) == 10 && text[4] == '-' && text[7] == '-':
 		return makeDay(atoi(text[:4]), atoi(text[5:7]), atoi(text[8:]))
@@ -103,13 +109,15 @@ func parseYearFirst(text []byte) (Day, bool) {
 	return 0, false
 }
 
-// atoi returns -1 unless text is all digits.
-func atoi(text []byte) int {
-	n, err := strconv.ParseUint(string(text), 10, 16)
-	if err != nil {
-		return -1
+// atoi reads a few digits, and returns -1 if text has anything else.
+func atoi(text []byte) (n int) {
+	for _, c := range text {
+		if c-'0' > 9 {
+			return -1
+		}
+		n = 10*n + int(c-'0')
 	}
-	return int(n)
+	return n
 }
 
 // A DatePattern is a spelling of dates that a layout states. The zero pattern states none.
@@ -157,5 +165,5 @@ func (p DatePattern) Parse(text []byte) (Day, bool) {
 	if !bytes.ContainsRune(text, '-') {
 		return 0, false
 	}
-	return parseYearFirst(text)
+	return ParseYearFirst(text)
 }

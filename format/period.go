@@ -26,7 +26,7 @@ func ParsePeriod(text string) (period string, ok bool) {
 	} else if m := yearLast.FindStringSubmatch(text); m != nil {
 		yearText, unit, number = m[3], m[1], m[2]
 	} else {
-		day, ok := parseYearFirst([]byte(text))
+		day, ok := ParseYearFirst([]byte(text))
 		return day.String(), ok
 	}
 

@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -58,33 +57,40 @@ func (k Kind) Noun() string {
 // Text returns a Go value as a cell would hold it. Floats are the decimals
 // that they print as, and nil and NaN are empty.
 func Text(value any) string {
-	switch v := value.(type) {
-	case nil:
-		return ""
-	case string:
-		return v
-	case []byte:
-		return string(v)
-	case float64:
-		return floatText(v, 64)
-	case float32:
-		return floatText(float64(v), 32)
-	case decimal.Decimal:
-		return v.String()
-	case time.Time:
-		if hour, minute, second := v.Clock(); hour+minute+second+v.Nanosecond() == 0 {
-			return v.Format(time.DateOnly)
-		}
-		return v.Format(time.RFC3339Nano)
+	if text, ok := value.(string); ok {
+		return text
 	}
-	return fmt.Sprint(value)
+	return string(AppendText(make([]byte, 0, 32), value))
 }
 
-func floatText(f float64, bits int) string {
-	if math.IsNaN(f) {
-		return ""
+// AppendText appends the Text of a value.
+func AppendText(text []byte, value any) []byte {
+	switch v := value.(type) {
+	case nil:
+		return text
+	case string:
+		return append(text, v...)
+	case []byte:
+		return append(text, v...)
+	case int64:
+		return strconv.AppendInt(text, v, 10)
+	case int32:
+		return strconv.AppendInt(text, int64(v), 10)
+	case bool:
+		return strconv.AppendBool(text, v)
+	case float64:
+		return AppendFloat(text, v, 64)
+	case float32:
+		return AppendFloat(text, float64(v), 32)
+	case decimal.Decimal:
+		return append(text, v.String()...)
+	case time.Time:
+		if hour, minute, second := v.Clock(); hour+minute+second+v.Nanosecond() == 0 {
+			return appendDate(text, v)
+		}
+		return v.AppendFormat(text, time.RFC3339Nano)
 	}
-	return strconv.FormatFloat(f, 'f', -1, bits)
+	return fmt.Append(text, value)
 }
 
 // Int returns a value that is known to be a whole number of modest size, such as a count or a code.

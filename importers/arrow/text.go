@@ -82,6 +82,8 @@ func valueText(values arrow.Array) (textFunc, error) {
 		return func(text []byte, row int) []byte { return strconv.AppendInt(text, a.Value(row), 10) }, nil
 	case *array.Float64:
 		return func(text []byte, row int) []byte { return format.AppendFloat(text, a.Value(row), 64) }, nil
+	case *array.Boolean:
+		return spelled(a.Value), nil
 	case *array.Float32:
 		return spelled(a.Value), nil
 	case *array.Float16:
@@ -120,7 +122,7 @@ func valueText(values arrow.Array) (textFunc, error) {
 }
 
 func spelled[T any](value func(row int) T) textFunc {
-	return func(text []byte, row int) []byte { return append(text, format.Text(value(row))...) }
+	return func(text []byte, row int) []byte { return format.AppendText(text, value(row)) }
 }
 
 func decimals(values arrow.Array, coefficient func(row int) *big.Int) textFunc {

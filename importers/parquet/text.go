@@ -38,7 +38,7 @@ func textOf(logical meta.LogicalTypeValue, values encoding.Values) textFunc {
 		stamps := values.Int96()
 		return func(text []byte, i int) []byte {
 			days, nanoseconds := int64(stamps[i][2])-julianEpoch, int64(stamps[i][1])<<32|int64(stamps[i][0])
-			return append(text, format.Text(time.Unix(days*secondsPerDay, nanoseconds).UTC())...)
+			return format.AppendText(text, time.Unix(days*secondsPerDay, nanoseconds).UTC())
 		}
 	case encoding.Float:
 		floats := values.Float()
@@ -66,7 +66,7 @@ func integers[T int32 | int64](values []T, logical meta.LogicalTypeValue, mask u
 		return func(text []byte, i int) []byte { return format.Day(values[i]).Append(text) }
 	case *meta.TimestampType:
 		return func(text []byte, i int) []byte {
-			return append(text, format.Text(instant(int64(values[i]), l.Unit))...)
+			return format.AppendText(text, instant(int64(values[i]), l.Unit))
 		}
 	case *meta.TimeType:
 		return func(text []byte, i int) []byte {

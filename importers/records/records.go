@@ -2,6 +2,7 @@
 package records
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -12,13 +13,11 @@ import (
 	"github.com/editgo/edit-go/importers"
 )
 
-const batchCells = 1 << 17
-
 // A Reader is an importers.Reader for rows of Go values.
 type Reader struct {
 	header []string
-	// next fills in the values of the next row, or returns io.EOF.
-	next    func(values []any) error
+	// add adds the cells of the next record, which has a number, or returns io.EOF.
+	add     func(cells *importers.Cells, number int) error
 	rows    int
 	started bool
 }
@@ -30,39 +29,39 @@ func (r *Reader) Traits() importers.Traits { return importers.Traits{Typed: true
 func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 	if !r.started {
 		r.started = true
-		for _, name := range r.header {
-			cells.Add(name)
-		}
-		cells.EndRow()
+		cells.AddRow(r.header)
 	}
-	values := make([]any, len(r.header))
-	for len(cells.Spans)+len(cells.Ends) < batchCells && len(cells.Text) < 16*batchCells {
-		if err := r.next(values); errors.Is(err, io.EOF) && len(cells.Ends) > 0 {
+	for ; !cells.Full(); r.rows++ {
+		if err := r.add(cells, r.rows+1); errors.Is(err, io.EOF) && len(cells.Ends) > 0 {
 			break
 		} else if err != nil {
 			return nil, err
-		}
-		r.rows++
-		for i, value := range values {
-			text := format.Text(value)
-			if !utf8.ValidString(text) {
-				return nil, fmt.Errorf("record %d: %s is not UTF-8", r.rows, r.header[i])
-			}
-			if text == "" && isString(value) {
-				cells.Spans = append(cells.Spans, cells.EmptyString())
-			} else {
-				cells.Add(text)
-			}
 		}
 		cells.EndRow()
 	}
 	return nil, nil
 }
 
-func isString(value any) bool {
+// endCell makes a cell of the text from a position on. If that is empty, isSet tells it from null.
+func (r *Reader) endCell(cells *importers.Cells, start int, isSet bool, record, column int) error {
+	switch span := cells.Since(start); {
+	case isSet && span.Start == span.End:
+		cells.Spans = append(cells.Spans, cells.EmptyString())
+	case !utf8.Valid(cells.Cell(span)):
+		return fmt.Errorf("record %d: %s is not UTF-8", record, r.header[column])
+	default:
+		cells.Spans = append(cells.Spans, span)
+	}
+	return nil
+}
+
+// appendValue appends the text of a value, and reports whether it is not null.
+func appendValue(text []byte, value any) (_ []byte, isSet bool) {
+	start := len(text)
+	text = format.AppendText(text, value)
 	_, isText := value.(string)
 	bytes, _ := value.([]byte) // as some drivers give text
-	return isText || bytes != nil
+	return text, isText || bytes != nil || len(text) > start
 }
 
 // FromRows returns a reader of the rows of a query. It does not close them.
@@ -71,17 +70,23 @@ func FromRows(rows *sql.Rows) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	targets := make([]any, len(header))
-	return &Reader{header: header, next: func(values []any) error {
+	r := &Reader{header: header}
+	values, targets := make([]any, len(header)), make([]any, len(header))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	r.add = func(cells *importers.Cells, number int) error {
 		if !rows.Next() {
-			if err := rows.Err(); err != nil {
-				return err
-			}
-			return io.EOF
+			return cmp.Or(rows.Err(), io.EOF)
 		}
-		for i := range values {
-			targets[i] = &values[i]
+		err := rows.Scan(targets...)
+		for i := 0; i < len(values) && err == nil; i++ {
+			start := len(cells.Text)
+			var isSet bool
+			cells.Text, isSet = appendValue(cells.Text, values[i])
+			err = r.endCell(cells, start, isSet, number, i)
 		}
-		return rows.Scan(targets...)
-	}}, nil
+		return err
+	}
+	return r, nil
 }

@@ -5,8 +5,13 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
+
+	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers"
 )
 
 // Columns returns the fields of a struct type that are columns, each named by
@@ -41,43 +46,69 @@ func FromStructs[T any](structs []T) (*Reader, error) {
 		return nil, fmt.Errorf("a %s is not a struct", t)
 	}
 	header, indexes := Columns(t)
-	slice, at := reflect.ValueOf(structs), 0
-	return &Reader{header: header, next: func(values []any) (err error) {
-		if at == len(structs) {
+	spellers := make([]speller, len(indexes))
+	for i, index := range indexes {
+		spellers[i] = spellerOf(pointee(t.FieldByIndex(index).Type))
+	}
+	r, slice := &Reader{header: header}, reflect.ValueOf(structs)
+	r.add = func(cells *importers.Cells, number int) error {
+		if number > len(structs) {
 			return io.EOF
 		}
-		record := reflect.Indirect(slice.Index(at))
-		if at++; !record.IsValid() {
-			return fmt.Errorf("record %d is nil", at)
-		}
-		for i, index := range indexes {
-			field, _ := record.FieldByIndexErr(index) // in a nil embedded struct, it is null
-			if values[i], err = plain(field); err != nil {
-				return fmt.Errorf("record %d: %s: %w", at, header[i], err)
-			}
-		}
-		return nil
-	}}, nil
+		return r.addStruct(cells, reflect.Indirect(slice.Index(number-1)), number, indexes, spellers)
+	}
+	return r, nil
 }
 
-// plain returns a field's value without its pointer or its sql.Null wrapping.
-func plain(field reflect.Value) (any, error) {
-	if field = reflect.Indirect(field); !field.IsValid() {
-		return nil, nil
+func (r *Reader) addStruct(cells *importers.Cells, record reflect.Value, number int, indexes [][]int, spellers []speller) (err error) {
+	if !record.IsValid() {
+		return fmt.Errorf("record %d is nil", number)
 	}
-	value := field.Interface()
-	if valuer, ok := value.(driver.Valuer); ok {
-		return valuer.Value()
+	for i, index := range indexes {
+		start, isSet := len(cells.Text), false
+		field, _ := record.FieldByIndexErr(index) // in a nil embedded struct, it is null
+		if field = reflect.Indirect(field); field.IsValid() {
+			if cells.Text, isSet, err = spellers[i](cells.Text, field); err != nil {
+				return fmt.Errorf("record %d: %s: %w", number, r.header[i], err)
+			}
+		}
+		if err := r.endCell(cells, start, isSet, number, i); err != nil {
+			return err
+		}
 	}
-	switch { // the underlying value, whatever String method its type has
-	case field.CanInt():
-		return field.Int(), nil
-	case field.CanUint():
-		return field.Uint(), nil
-	case field.Kind() == reflect.Float64:
-		return field.Float(), nil
-	case field.Kind() == reflect.String:
-		return field.String(), nil
+	return nil
+}
+
+// A speller appends the text of a field, and reports whether it is not null.
+type speller func(text []byte, field reflect.Value) (_ []byte, isSet bool, _ error)
+
+// spellerOf goes by the underlying value of a type, whatever String method it has, and takes off sql.Null wrappings.
+func spellerOf(t reflect.Type) speller {
+	switch zero := reflect.Zero(t); {
+	case t.Implements(reflect.TypeFor[driver.Valuer]()):
+	case zero.CanInt():
+		return func(text []byte, field reflect.Value) ([]byte, bool, error) {
+			return strconv.AppendInt(text, field.Int(), 10), true, nil
+		}
+	case zero.CanUint():
+		return func(text []byte, field reflect.Value) ([]byte, bool, error) {
+			return strconv.AppendUint(text, field.Uint(), 10), true, nil
+		}
+	case zero.CanFloat():
+		return func(text []byte, field reflect.Value) ([]byte, bool, error) {
+			return format.AppendFloat(text, field.Float(), t.Bits()), !math.IsNaN(field.Float()), nil
+		}
+	case t.Kind() == reflect.String:
+		return func(text []byte, field reflect.Value) ([]byte, bool, error) {
+			return append(text, field.String()...), true, nil
+		}
 	}
-	return value, nil
+	return func(text []byte, field reflect.Value) (_ []byte, isSet bool, err error) {
+		value := field.Interface()
+		if valuer, ok := value.(driver.Valuer); ok {
+			value, err = valuer.Value()
+		}
+		text, isSet = appendValue(text, value)
+		return text, isSet, err
+	}
 }

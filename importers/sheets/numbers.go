@@ -1,9 +1,11 @@
 package sheets
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -58,27 +60,32 @@ func boolean(value bool) string { return strings.ToUpper(strconv.FormatBool(valu
 
 // text returns a number that has the style at a position.
 func (n *numbers) text(value float64, position int) string {
+	return string(n.append(nil, value, position))
+}
+
+func (n *numbers) append(text []byte, value float64, position int) []byte {
 	var s style
 	if 0 <= position && position < len(n.styles) {
 		s = n.styles[position]
 	}
 	const lastDay = 2_958_465 // 9999-12-31
 	if s.date && 0 <= value && value <= lastDay {
-		return n.date(value)
+		return append(text, n.date(value)...)
 	}
-	text := strconv.FormatFloat(cmp.Or(value, 0), 'f', -1, 64) // -0 is 0
-	if len(text) > shownDigits {
-		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', shownDigits-1, 64), 64)
-		text = strconv.FormatFloat(value, 'f', -1, 64)
+	start := len(text)
+	if text = format.AppendFloat(text, value, 64); len(text)-start > shownDigits {
+		value, _ = strconv.ParseFloat(string(strconv.AppendFloat(text[start:start], value, 'e', shownDigits-1, 64)), 64)
+		text = format.AppendFloat(text[:start], value, 64)
 	}
-	if len(text) < s.digits && !strings.ContainsAny(text, "-.") {
-		return strings.Repeat("0", s.digits-len(text)) + text
+	switch written := text[start:]; {
+	case math.IsNaN(value):
+		return append(text, "NaN"...)
+	case value != math.Trunc(value):
+		n.fractions, written[bytes.IndexByte(written, '.')] = true, n.mark
+	case len(written) < s.digits && value >= 0:
+		return slices.Insert(text, start, bytes.Repeat([]byte("0"), s.digits-len(written))...)
 	}
-	if !strings.Contains(text, ".") {
-		return text
-	}
-	n.fractions = true
-	return strings.Replace(text, ".", string(rune(n.mark)), 1)
+	return text
 }
 
 // date writes a count of days as a date, a time of day, or both.

@@ -18,7 +18,7 @@ import (
 type workbook interface {
 	// sheets lists them in the order of their tabs.
 	sheets() []tab
-	// rows yields every row of a sheet from the first. A row may end early.
+	// rows yields every row of a sheet from the first. A row may end early, and its slice is used again.
 	rows(sheet int) iter.Seq2[[]string, error]
 	// hasFractions reports whether a number has had decimals since rows last began.
 	hasFractions() bool
@@ -132,7 +132,7 @@ func (r *Reader) head(sheet int) (rows [][]string, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if rows = append(rows, row); len(rows) == format.HeaderRows {
+		if rows = append(rows, slices.Clone(row)); len(rows) == format.HeaderRows {
 			break
 		}
 	}

@@ -29,7 +29,9 @@ type xlsx struct {
 	tabs   []tab
 	parts  []*zip.File
 	shared []string
-	buffer []byte
+	// row has the cells of the latest row, in rowText, and buffer the latest value.
+	row             [][]byte
+	rowText, buffer []byte
 }
 
 // NewXLSXReader returns a reader of an .xlsx workbook. The caller limits what it may unpack to.
@@ -79,7 +81,8 @@ func openXLSX(content *io.SectionReader, mark byte) (*xlsx, error) {
 	if part := related["sharedStrings"]; part != nil {
 		err = scanPart(part, func(s *xmlscan.Scanner) {
 			for s.Child() {
-				x.shared = append(x.shared, richText(s))
+				x.buffer = appendRichText(x.buffer[:0], s)
+				x.shared = append(x.shared, string(x.buffer))
 			}
 		})
 	}
@@ -119,6 +122,10 @@ func scanPart(part *zip.File, read func(*xmlscan.Scanner)) error {
 		return err
 	}
 	defer content.Close()
+	if part.UncompressedSize64 > 4*aheadSize {
+		content = readAhead(content)
+		defer content.Close()
+	}
 	s, err := xmlscan.New(content, nil)
 	if err == nil {
 		read(s)

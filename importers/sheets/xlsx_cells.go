@@ -1,14 +1,18 @@
 package sheets
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/internal/xmlscan"
 )
 
@@ -35,7 +39,8 @@ func (x *xlsx) rows(sheet int) iter.Seq2[[]string, error] {
 }
 
 func (x *xlsx) readRows(s *xmlscan.Scanner, yield func([]string, error) bool) bool {
-	for last, given, width := 0, 0, 0; s.Child(); {
+	var row []string
+	for last, given := 0, 0; s.Child(); {
 		number := last + 1
 		if r := s.Value("r"); r != nil {
 			if number, _ = strconv.Atoi(string(r)); number <= last || number > excelize.TotalRows {
@@ -43,8 +48,7 @@ func (x *xlsx) readRows(s *xmlscan.Scanner, yield func([]string, error) bool) bo
 				break
 			}
 		}
-		row := x.readRow(s, make([]string, 0, width))
-		if last, width = number, len(row); width == 0 || s.Err() != nil { // a sheet may be formatted to its last row
+		if last, row = number, importers.Strings(row, x.readRow(s)); len(row) == 0 || s.Err() != nil { // a sheet may be formatted to its last row
 			continue
 		}
 		for given++; given < number; given++ {
@@ -59,80 +63,106 @@ func (x *xlsx) readRows(s *xmlscan.Scanner, yield func([]string, error) bool) bo
 	return true
 }
 
-func (x *xlsx) readRow(s *xmlscan.Scanner, row []string) []string {
+// readRow returns the cells of a row, up to the last with a value. They are valid until the next call.
+func (x *xlsx) readRow(s *xmlscan.Scanner) [][]byte {
+	x.row, x.rowText = x.row[:0], x.rowText[:0]
 	for last := 0; s.Child(); {
 		if string(s.Name) != "c" {
 			s.Skip()
 			continue
 		}
-		column := 0
-		for _, c := range s.Value("r") {
-			if c >= 'A' && column <= excelize.MaxColumns {
-				column = 26*column + int(c&^0x20-'A') + 1
-			}
-		}
-		if column = cmp.Or(column, last+1); column <= last || column > excelize.MaxColumns {
+		c := cellOf(s)
+		if c.column = cmp.Or(c.column, last+1); c.column <= last || c.column > excelize.MaxColumns {
 			s.Failf("the cell %s is out of place", s.Value("r"))
-		} else if text := x.readCell(s); text != "" {
-			row = append(append(row, make([]string, column-1-len(row))...), text)
+			break
 		}
-		last = column
+		start := len(x.rowText)
+		if x.rowText, last = x.appendCell(x.rowText, s, c), c.column; len(x.rowText) > start {
+			x.row = append(append(x.row, make([][]byte, c.column-1-len(x.row))...), x.rowText[start:])
+		}
 	}
-	return row
+	return x.row
 }
 
-func (x *xlsx) readCell(s *xmlscan.Scanner) string {
-	kind, style := string(s.Value("t")), 0
-	if number := s.Value("s"); number != nil {
-		style, _ = strconv.Atoi(string(number))
+// A cell is what the start tag of one says.
+type cell struct {
+	column, style int
+	kind          string
+}
+
+var cellKinds = [...]string{"s", "inlineStr", "str", "b", "d", "e"}
+
+func cellOf(s *xmlscan.Scanner) (c cell) {
+	for i := range s.Attributes {
+		switch a := &s.Attributes[i]; string(a.Name) {
+		case "r":
+			for _, letter := range a.Value {
+				if letter >= 'A' && c.column <= excelize.MaxColumns {
+					c.column = 26*c.column + int(letter&^0x20-'A') + 1
+				}
+			}
+		case "s":
+			c.style, _ = strconv.Atoi(string(a.Value))
+		case "t":
+			if i := slices.Index(cellKinds[:], string(a.Value)); i >= 0 {
+				c.kind = cellKinds[i]
+			}
+		}
 	}
-	value, inline, hasValue, isFormula := x.buffer[:0], "", false, false
+	return c
+}
+
+func (x *xlsx) appendCell(text []byte, s *xmlscan.Scanner, c cell) []byte {
+	value, start, hasValue, isFormula := x.buffer[:0], len(text), false, false
 	for s.Child() {
 		switch string(s.Name) {
 		case "v":
 			x.buffer = s.AppendText(x.buffer[:0])
 			value, hasValue = x.buffer, true
 		case "is":
-			inline = richText(s)
+			text = appendRichText(text[:start], s)
 		default:
 			isFormula = isFormula || string(s.Name) == "f"
 			s.Skip()
 		}
 	}
-	switch {
-	case kind == "inlineStr":
-		return cmp.Or(inline, string(value))
-	case isFormula && (!hasValue || len(value) == 0 && kind != "str"):
-		return unsaved
-	case kind == "str" || kind == "e":
-		return unescaped(string(value))
+	if c.kind == "inlineStr" && len(text) > start {
+		return text
+	}
+	switch text = text[:start]; {
+	case c.kind == "inlineStr":
+		return append(text, value...)
+	case isFormula && (!hasValue || len(value) == 0 && c.kind != "str"):
+		return append(text, unsaved...)
+	case c.kind == "str" || c.kind == "e":
+		return append(text, unescaped(value)...)
 	case len(value) == 0:
-		return ""
-	case kind == "b":
-		return boolean(string(value) == "1" || string(value) == "true")
-	case kind == "d":
-		return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(string(value), "Z"), ".000"), "T00:00:00")
-	case kind == "s":
-		if i, err := strconv.Atoi(strings.TrimSpace(string(value))); err == nil && 0 <= i && i < len(x.shared) {
-			return x.shared[i]
+		return text
+	case c.kind == "b":
+		return append(text, boolean(string(value) == "1" || string(value) == "true")...)
+	case c.kind == "d":
+		return append(text, strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(string(value), "Z"), ".000"), "T00:00:00")...)
+	case c.kind == "s":
+		if i, err := strconv.Atoi(string(bytes.TrimSpace(value))); err == nil && 0 <= i && i < len(x.shared) {
+			return append(text, x.shared[i]...)
 		}
 		s.Failf("there is no shared string %s", value)
 	}
 	if number, err := strconv.ParseFloat(string(value), 64); err == nil {
-		return x.text(number, style)
+		return x.append(text, number, c.style)
 	}
-	return string(value)
+	return append(text, value...)
 }
 
-// richText returns the text of a string, whose runs may differ in font, without its pronunciation.
-func richText(s *xmlscan.Scanner) string {
-	var text string
+// appendRichText appends the text of a string, whose runs may differ in font, without its pronunciation.
+func appendRichText(text []byte, s *xmlscan.Scanner) []byte {
 	for s.Child() {
-		switch string(s.Name) {
+		switch start := len(text); string(s.Name) {
 		case "t":
-			text += unescaped(string(s.AppendText(make([]byte, 0, 64))))
+			text = s.AppendText(text)
+			text = append(text[:start], unescaped(text[start:])...)
 		case "r":
-			text += richText(s)
+			text = appendRichText(text, s)
 		default:
 			s.Skip()
 		}
@@ -146,15 +176,15 @@ var (
 )
 
 // unescaped reads the characters that XML cannot hold, and gives LF for every line end, as CSV does.
-func unescaped(text string) string {
-	if strings.Contains(text, "_x") {
-		text = escape.ReplaceAllStringFunc(text, func(code string) string {
-			r, _ := strconv.ParseUint(code[2:6], 16, 16)
-			return string(rune(r))
+func unescaped(text []byte) []byte {
+	if bytes.Contains(text, []byte("_x")) {
+		text = escape.ReplaceAllFunc(text, func(code []byte) []byte {
+			r, _ := strconv.ParseUint(string(code[2:6]), 16, 16)
+			return utf8.AppendRune(nil, rune(r))
 		})
 	}
-	if strings.Contains(text, "\r") {
-		text = lineEnds.Replace(text)
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = []byte(lineEnds.Replace(string(text)))
 	}
 	return text
 }

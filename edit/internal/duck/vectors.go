@@ -1,5 +1,12 @@
 package duck
 
+/*
+#include <stdint.h>
+
+extern void duckdb_unsafe_vector_assign_string_element_len(void *vector, uint64_t row, const char *text, uint64_t length);
+*/
+import "C"
+
 import (
 	"database/sql"
 	"encoding/binary"
@@ -37,6 +44,9 @@ type writer struct {
 	*store.Cursor
 	// firstRows has, for each tag, the first row of the window that has it, from 1.
 	firstRows []int32
+	// long has the strings that are not inline, which first come in longRows.
+	long     []byte
+	longRows []int
 }
 
 func data[T any](vector mapping.Vector, rows int) []T {
@@ -92,25 +102,42 @@ func (w *writer) column(vector mapping.Vector, column int, t format.Type) {
 // A stringCell is a duckdb_string_t: a length, then the text itself or else its start and its address.
 type stringCell [16]byte
 
-const inlineLength = 12
+const inlineLength, addressAt = 12, 8
 
+// strings copies each string of the window once. The long ones go together, since a call into C costs more than the copy.
 func (w *writer) strings(vector mapping.Vector, column int) {
-	cells, dictionary := data[stringCell](vector, w.Len()), w.Dictionary(column)
-	w.firstRows = append(w.firstRows[:0], make([]int32, dictionary.Len()+1)...)
-	for row, tag := range w.Tags(column) {
-		if first := w.firstRows[tag]; first > 0 {
-			cells[row] = cells[first-1]
+	cells, dictionary, tags := data[stringCell](vector, w.Len()), w.Dictionary(column), w.Tags(column)
+	w.firstRows, w.long, w.longRows = append(w.firstRows[:0], make([]int32, dictionary.Len()+1)...), w.long[:0], w.longRows[:0]
+	for row, tag := range tags {
+		if w.firstRows[tag] > 0 {
 			continue
 		}
-		cells[row], w.firstRows[tag] = stringCell{}, int32(row+1)
-		if tag == 0 {
+		if cells[row], w.firstRows[tag] = (stringCell{}), int32(row+1); tag == 0 {
 			continue
 		}
-		if text := dictionary.At(int(tag)); len(text) <= inlineLength {
-			binary.NativeEndian.PutUint32(cells[row][:], uint32(len(text)))
-			copy(cells[row][4:], text)
-		} else {
-			mapping.VectorAssignStringElementLen(vector, mapping.IdxT(row), text)
+		text := dictionary.At(int(tag))
+		binary.NativeEndian.PutUint32(cells[row][:], uint32(len(text)))
+		if copy(cells[row][4:], text); len(text) > inlineLength {
+			w.long, w.longRows = append(w.long, text...), append(w.longRows, row)
 		}
 	}
+	if len(w.longRows) > 0 {
+		first := w.longRows[0]
+		own := cells[first]
+		keepString(vector, first, w.long)
+		address := binary.NativeEndian.Uint64(cells[first][addressAt:])
+		cells[first] = own
+		for _, row := range w.longRows {
+			binary.NativeEndian.PutUint64(cells[row][addressAt:], address)
+			address += uint64(binary.NativeEndian.Uint32(cells[row][:]))
+		}
+	}
+	for row, tag := range tags {
+		cells[row] = cells[w.firstRows[tag]-1]
+	}
+}
+
+// keepString copies text to the vector's own memory, as the value of a row. The importers have checked that it is UTF-8.
+func keepString(vector mapping.Vector, row int, text []byte) {
+	C.duckdb_unsafe_vector_assign_string_element_len(vector.Ptr, C.uint64_t(row), (*C.char)(unsafe.Pointer(&text[0])), C.uint64_t(len(text)))
 }

@@ -128,12 +128,19 @@ func (c *converter) setBoolean(row int, cell []byte) {
 }
 
 func (c *converter) setDate(row int, cell []byte) {
-	day, ok := c.days.read(cell, func() (format.Day, bool) {
-		if c.dates.IsStated() {
-			return c.dates.Parse(cell)
-		}
-		return format.ParseDate(cell, c.reading)
-	})
+	var day format.Day
+	var ok bool
+	if !c.dates.IsStated() {
+		day, ok = format.ParseYearFirst(cell) // which costs less than remembering
+	}
+	if !ok {
+		day, ok = c.days.read(cell, func() (format.Day, bool) {
+			if c.dates.IsStated() {
+				return c.dates.Parse(cell)
+			}
+			return format.ParseDate(cell, c.reading)
+		})
+	}
 	switch {
 	case ok:
 		c.numbers.Set(row, int64(day), 0)

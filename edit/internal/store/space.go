@@ -10,13 +10,14 @@ import (
 
 // A Budget is the memory that the tables of all runs on one engine may share.
 type Budget struct {
-	left atomic.Int64
-	dir  string
+	total int64
+	left  atomic.Int64
+	dir   string
 }
 
 // NewBudget returns a budget of so many bytes. What does not fit goes to files in dir.
 func NewBudget(bytes int64, dir string) *Budget {
-	b := &Budget{dir: dir}
+	b := &Budget{total: bytes, dir: dir}
 	b.left.Store(bytes)
 	return b
 }

@@ -55,11 +55,16 @@ func NewTable(space *Space, types []format.Type, blocks []*Block) *Table {
 		t.Rows += int64(b.Rows)
 	}
 	for column := range types {
-		if kind := types[column].Kind; kind == format.String || kind.IsSpelt() {
+		if t.isText(column) {
 			t.encode(column)
 		}
 	}
 	return t
+}
+
+func (t *Table) isText(column int) bool {
+	kind := t.Types[column].Kind
+	return kind == format.String || kind.IsSpelt()
 }
 
 // maxCodes is where the cost of declaring codes to an engine outweighs their gain.

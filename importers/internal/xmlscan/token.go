@@ -80,11 +80,18 @@ func cutName(text []byte, at int) (local, end int) {
 }
 
 func (s *Scanner) endTag(text []byte) (size int) {
-	end := bytes.IndexByte(text, '>')
-	if end < 0 {
-		return 0
+	_, nameEnd := cutName(text, len("</"))
+	end := nameEnd
+	if end == len(text) || text[end] != '>' {
+		if end = bytes.IndexByte(text, '>'); end < 0 {
+			return 0
+		}
 	}
-	switch name := bytes.TrimSpace(text[2:end]); {
+	name := text[len("</"):end]
+	if end != nameEnd {
+		name = bytes.TrimSpace(name)
+	}
+	switch {
 	case len(s.open) == 0:
 		s.Failf("</%.60s> closes nothing", name)
 	case !bytes.Equal(name, s.innermost()):
