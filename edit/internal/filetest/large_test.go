@@ -1,0 +1,114 @@
+package filetest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/shopspring/decimal"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/editgo/edit-go/edit"
+)
+
+// These inputs go past the first batch, after which typed sources hand over columns.
+
+type entry struct {
+	ID     int64    `parquet:"ID"`
+	Code   *string  `parquet:"CODE,dict"`
+	Note   string   `parquet:"NOTE"`
+	Count  *int32   `parquet:"COUNT,dict"`
+	Cents  int64    `parquet:"CENTS,decimal(2:18)"`
+	Ratio  *float64 `parquet:"RATIO"`
+	Day    int32    `parquet:"DAY,date"`
+	Amount string   `parquet:"AMOUNT,dict"`
+}
+
+const entryFields = "ID NUMBER, CODE STRING 3, NOTE STRING, COUNT NUMBER 3, CENTS DOUBLE 6.1, RATIO DOUBLE, DAY DATE, AMOUNT DOUBLE 4.1"
+
+// entries returns records with nulls and every kind of fault, and the same as CSV.
+func entries(n int) ([]entry, string) {
+	random := rand.New(rand.NewPCG(3, 4))
+	all, csv := make([]entry, n), bytes.NewBufferString("ID,CODE,NOTE,COUNT,CENTS,RATIO,DAY,AMOUNT\n")
+	for i := range all {
+		e := entry{ID: int64(i), Note: strings.Repeat("né", 1+random.IntN(9)) + fmt.Sprint(random.IntN(n)), Day: random.Int32N(28)}
+		e.Cents, e.Amount = 10*random.Int64N(1_010_000)-random.Int64N(50)/49, []string{"1.5", " 2 ", "x", "", "12345", "-0.25"}[random.IntN(6)]
+		code, count, ratio := "", "", ""
+		if random.IntN(2) == 0 {
+			e.Code, e.Count = new([]string{"FR", "DEU", "LONG", " IT"}[random.IntN(4)]), new(random.Int32N(2100)-1050)
+			exact := decimal.New(random.Int64N(1e9), -random.Int32N(9))
+			e.Ratio, code, count, ratio = new(exact.InexactFloat64()), *e.Code, fmt.Sprint(*e.Count), exact.String()
+		}
+		all[i] = e
+		fmt.Fprintf(csv, "%d,%s,%s,%s,%s,%s,1970-01-%02d,%s\n", i, code, e.Note, count, decimal.New(e.Cents, -2), ratio, e.Day+1, e.Amount)
+	}
+	return all, csv.String()
+}
+
+func asParquet(t *testing.T, all []entry) edit.Input {
+	t.Helper()
+	var file bytes.Buffer
+	require.NoError(t, parquet.Write(&file, all, parquet.PageBufferSize(20_000), parquet.MaxRowsPerRowGroup(37_000)))
+	return edit.Reader(&file)
+}
+
+func TestLargeParquetIsAsItsCSV(t *testing.T) {
+	all, csv := entries(60_000)
+	want, got := run(t, entryFields, text(csv)), run(t, entryFields, asParquet(t, all))
+	assert.Equal(t, edit.Failed, got.Status())
+	assert.Equal(t, want.Rules(), got.Rules())
+	assert.Equal(t, strings.Split(written(t, want), "\n"), strings.Split(written(t, got), "\n"))
+
+	all[45_678].Note, all[50_000].Code = "Z\xfcrich", new("\xff")
+	assert.Contains(t, refusal(t, entryFields, asParquet(t, all)), "record 45679: NOTE is not UTF-8")
+}
+
+func TestTextFormsKeepEveryByte(t *testing.T) {
+	type record struct{ A string }
+	var records []record
+	for i := range 40_000 {
+		records = append(records, record{fmt.Sprint(i, []string{"\r", "\r\n", "\n", `""`, ",", "\x00", strings.Repeat("é", 90)}[i%7], ".")})
+	}
+	var got []record
+	for line := range strings.Lines(written(t, run(t, "A STRING", edit.Structs(records)), edit.To("jsonl"))) {
+		var r record
+		require.NoError(t, json.Unmarshal([]byte(line), &r))
+		got = append(got, r)
+	}
+	assert.Equal(t, records, got)
+
+	nulls := edit.Structs([]struct{ A *string }{{}, {new("a")}, {}})
+	assert.Equal(t, "{\"A\":null}\n{\"A\":\"a\"}\n{\"A\":null}\n", written(t, run(t, "A STRING", nulls), edit.To("jsonl")))
+}
+
+func TestDuplicatesAmongManyKeys(t *testing.T) {
+	const definition = "FORMAT f { KEYS A, B; FIELDS { A { TYPE STRING; } B { TYPE NUMBER; } } } " +
+		"PROGRAM p { INPUT f d; STEPS { VALIDATION v { INPUT d; RULES { RECORD r { CONDITION B >= 0; } } } } }"
+	program, err := edit.Compile(edit.Text("p.edit", definition))
+	require.NoError(t, err)
+	csv := bytes.NewBufferString("A,B\n")
+	for i := range int64(80_000) {
+		fmt.Fprintf(csv, "enterprise %d,%d\n", i/2, i*1_000_003)
+	}
+	for last, want := range map[string]edit.Status{"enterprise 1,0": edit.Passed, "enterprise 0,1000003": edit.Failed} {
+		result, err := engine.Run(t.Context(), program, edit.Inputs{"d": text(csv.String() + last)})
+		require.NoError(t, err)
+		assert.Equal(t, want, result.Status(), last)
+		require.NoError(t, result.Close())
+	}
+}
+
+func TestGESMESInUTF8MustSaySo(t *testing.T) {
+	const fields, series = "AREA STRING, TIME PERIOD, OBS_VALUE DOUBLE", "AREA,TIME,OBS_VALUE\nZürich,2024,1\n"
+	result := run(t, fields, text(series))
+	assert.Contains(t, written(t, run(t, fields, text(written(t, result, edit.To("gesmes"))))), "\nZürich,2024,1")
+
+	resaved := strings.Replace(written(t, result, edit.To("gesmes"), edit.Header("charset", "UNOY")), "UNOY", "UNOC", 1)
+	assert.Contains(t, refusal(t, fields, text(resaved)), "UNB declares ISO 8859-1, but the text reads as UTF-8")
+	assert.Contains(t, written(t, run(t, fields, text(resaved), edit.Layout("d", "encoding", "utf-8"))), "\nZürich,2024,1")
+}
