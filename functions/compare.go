@@ -24,6 +24,7 @@ const (
 
 var (
 	opNotDistinct = &Op{Name: "same", SQL: "{0} IS NOT DISTINCT FROM {1}", Precedence: Comparison}
+	opEqual       = &Op{SQL: "{0} = {1}", Precedence: Comparison}
 	opDistinct    = &Op{SQL: "{0} IS DISTINCT FROM {1}", Precedence: Comparison}
 	opInPacked    = &Op{Name: "in packed", SQL: "{0} IN (SELECT unnest(string_split({1}, '|')))", Precedence: Comparison}
 	opIn          = &Op{SQL: "{0} IN ({1...})", Precedence: Comparison}
@@ -72,6 +73,17 @@ func Same(a, b Expr) Expr {
 		return IsNull(b)
 	}
 	return opNotDistinct.raw(BooleanType, Comparable(a, b)...)
+}
+
+// Equating returns a test that is true where x is. Each Same that it joins with And becomes Eq if neverNull holds of an operand.
+func Equating(x Expr, neverNull func(Expr) bool) Expr {
+	switch call, ok := x.(*Call); {
+	case ok && call.Op == opAnd:
+		return And(each(call.Args, func(x Expr) Expr { return Equating(x, neverNull) })...)
+	case ok && call.Op == opNotDistinct && slices.ContainsFunc(call.Args, neverNull):
+		return call.With(opEqual, call.Args...)
+	}
+	return x
 }
 
 // Comparable returns xs in a form that SQL compares rightly. If any is

@@ -12,12 +12,19 @@ var (
 	// Trimming is slow, so this looks only at the ends.
 	opPadded = &Op{Name: "padded", SQL: "({0} < '!' OR starts_with({0}, chr(160)) OR ends_with({0}, ' ') OR ends_with({0}, chr(9)) OR " +
 		"ends_with({0}, chr(10)) OR ends_with({0}, chr(13)) OR ends_with({0}, chr(160)))"}
+	opSize     = &Op{Name: "size", SQL: opLength.SQL}
 	opDecimals = &Op{Name: "decimals", SQL: strings.ReplaceAll(opTextScale.SQL, "{0}", "CAST({0} AS VARCHAR)"), Precedence: Additive}
+	opStored   = &Op{Name: "stored", SQL: opCast.SQL}
+	opNotNaN   = &Op{SQL: "CASE WHEN CAST({0} AS VARCHAR) <> 'NaN' THEN {0} END"}
+	opHash     = &Op{Name: "hash", SQL: "hash({0...})"}
 	opNotEmpty = &Op{SQL: "nullif({0}, '')"}
 )
 
 // MayBePadded is true if s is empty or Trim would change it, and seldom otherwise.
 func MayBePadded(s Expr) Expr { return opPadded.Of(BooleanType, s) }
+
+// Size returns no less than the characters of s, and no more than its bytes.
+func Size(s Expr) Expr { return opSize.Of(PositionType, s) }
 
 // Decimals returns how many decimals a number has, less the zeros at their end.
 func Decimals(x Expr) Expr { return opDecimals.Of(format.Digits(format.Integer, 9, 0), x) }
@@ -26,4 +33,10 @@ func Decimals(x Expr) Expr { return opDecimals.Of(format.Digits(format.Integer, 
 func NotEmpty(s Expr) Expr { return opNotEmpty.Of(StringType, s) }
 
 // Stored returns x as type t, whatever type the engine holds it in.
-func Stored(x Expr, t format.Type) Expr { return opCast.Of(t, x) }
+func Stored(x Expr, t format.Type) Expr { return opStored.Of(t, x) }
+
+// NotNaN returns the number x, or null if it is NaN.
+func NotNaN(x Expr) Expr { return opNotNaN.Of(x.Type(), x) }
+
+// Hash returns a value that is the same wherever xs are, and very seldom elsewhere. It is only fit to group by.
+func Hash(xs ...Expr) Expr { return opHash.Of(GoInteger, xs...) }

@@ -93,7 +93,8 @@ var Postgres = &Dialect{
 		"trim": "btrim({0}, {1})", "strlen": "octet_length({0})", "contains": "(strpos({0}, {1}) > 0)", "chr": "chr({0})",
 		"unicode":     "CASE {0} WHEN '' THEN -1 ELSE ascii({0}) END",
 		"ascii upper": `upper({0} COLLATE "C")`, "ascii lower": `lower({0} COLLATE "C")`,
-		"padded":         `({0} COLLATE "C" < '!' OR rtrim({0}, E' \t\n\r\u00a0') <> {0} OR ascii({0}) = 160)`,
+		"padded": "(least(ascii({0}) & 127, ascii(right({0}, 1)) & 127) <= 32)", // 160 is 128 + 32
+		"size":   "octet_length({0})", "hash": "hash_record_extended(ROW({0...}), 0)",
 		"like":           "({0} LIKE {1} ESCAPE '')",
 		"last index":     "CASE WHEN strpos({1}, {0}) = 0 THEN 0 ELSE length({1}) - strpos(reverse({1}), reverse({0})) - length({0}) + 1 + {2} END",
 		"string_split":   "CASE {0} WHEN '' THEN ARRAY[''] ELSE string_to_array({0}, nullif({1}, '')) END",
@@ -149,7 +150,13 @@ var Postgres = &Dialect{
 		fn.MatchesName: matching(`({0} COLLATE "C" ~ {1})`, "$"),
 		"upper":        recasing(`CASE WHEN octet_length({0}) = length({0}) THEN upper({0} COLLATE "C") ELSE translate({0}, {1}, {2}) END`, unicode.ToUpper),
 		"lower":        recasing(`CASE WHEN octet_length({0}) = length({0}) THEN lower({0} COLLATE "C") ELSE translate({0}, {1}, {2}) END`, unicode.ToLower),
-		"finite":       pgFinite,
+		"stored": func(call *fn.Call) *fn.Call {
+			if call.Type().Scale() > 0 { // a NUMERIC's digits are its own, and a cast would copy it at each use
+				return call.With(&fn.Op{SQL: "{0}"}, call.Args...)
+			}
+			return call
+		},
+		"finite": pgFinite,
 		"ordered list of": func(call *fn.Call) *fn.Call {
 			keys := make([]string, len(call.Args)-2)
 			for i, key := range call.Args[2:] {

@@ -118,8 +118,7 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 	case *program.Extend:
 		return s.extend(n, need)
 	case *program.Filter:
-		items, from := s.selectFrom(n.Input, need, n.Test)
-		return s.with("filtered", "SELECT * FROM "+from+"\nWHERE "+items[0])
+		return s.filter(n, need)
 	case *program.Project:
 		defs := need.wanted(n.Defs)
 		items, from := s.selectFrom(n.Input, needs(), program.DefExprs(defs)...)
@@ -138,6 +137,17 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 		return s.with("appended", s.branches(n, need.list(), 0, len(n.Inputs)))
 	}
 	panic(fmt.Sprintf("sqlgen: %T in a plan", rel))
+}
+
+func (s *statement) filter(n *program.Filter, need *columnSet) string {
+	need.use(n.Test)
+	from, l := s.from(n.Input, need), s.newLayers()
+	// An IN that is the whole test is a join to every engine, so it must stay in place.
+	if _, isSubquery := n.Test.(*program.Subquery); !isSubquery {
+		l.countUse(n.Test)
+	}
+	test := l.sql(n.Test)
+	return s.with("filtered", "SELECT * FROM "+l.over(from)+"\nWHERE "+test)
 }
 
 func (s *statement) scan(n *program.Scan, need *columnSet) string {
@@ -271,7 +281,7 @@ func (s *statement) join(n *program.Join, need *columnSet) string {
 	need.use(n.On)
 	split()
 	leftName, rightName := s.from(n.Left, need), s.from(n.Right, right)
-	on := s.newLayers().sql(n.On) // with no uses counted, nothing is moved to a layer
+	on := s.newLayers().sql(condition(n)) // with no uses counted, nothing is moved to a layer
 	return s.with("joined", fmt.Sprintf("SELECT * FROM %s\n%s %s ON %s", leftName, joinKeywords[n.Kind], rightName, on))
 }
 

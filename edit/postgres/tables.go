@@ -48,9 +48,9 @@ func (s *session) Describe(ctx context.Context, at execute.Place) (*execute.Held
 		case base == "int2" || base == "int4" || base == "int8":
 			c.Kind = format.Integer
 		case base == "numeric":
-			c.Kind, c.Scale, c.Value = format.Number, scaleOf(modifier), "nullif("+c.Value+", 'NaN')"
+			c.Kind, c.Scale = format.Number, scaleOf(modifier)
 		case base == "float4" || base == "float8":
-			c.Kind, c.Scale, c.Value = format.Number, execute.AnyScale, "CAST(CAST(nullif("+c.Value+", 'NaN') AS TEXT) AS NUMERIC)"
+			c.Kind, c.Scale, c.Value = format.Number, execute.AnyScale, "CAST(CAST("+c.Value+" AS TEXT) AS NUMERIC)"
 		case base == "text" || base == "varchar" || base == "bpchar" || base == "citext" || base == "uuid" || row[4] == "e":
 			c.Kind = format.String
 			fallthrough

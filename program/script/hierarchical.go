@@ -79,12 +79,14 @@ func (v *validator) withChildrenIn(r *rule, d *program.Dataset, keys []int) *pas
 	return v.familyPass(d, keys, children, groups)
 }
 
+// manyRecords is the size from which running a join takes longer than planning it.
+const manyRecords = 50_000
+
 // joinKey returns a field of d in the form to convert a tree to. Converting it to
 // the field's codes takes longer to plan than few records take to join as text.
 func joinKey(d *program.Dataset, field int) fn.Expr {
-	const many = 50_000
 	key := d.Fields[field].Value
-	if d.Rel.Size().Most < many {
+	if d.Rel.Size().Most < manyRecords {
 		return fn.Cast(key, key.Type().Plain())
 	}
 	return key
@@ -102,7 +104,7 @@ func childGroups(d *program.Dataset, keys []int, code int, edges edges) *program
 func (v *validator) parentsOnly(t *tree, d *program.Dataset, keys []int, code int) *pass {
 	children, key := d.Clone(), joinKey(d, code)
 	groups := childGroups(children, keys, code, t.edges(key, fn.True))
-	if key.Type().Codes != nil {
+	if d.Rel.Size().Most >= manyRecords {
 		// Most records are leaves, and a lookup of their codes drops them sooner than the join would.
 		all := t.edges(key, fn.True)
 		d.Rel = program.NewFilter(d.Rel, &program.Subquery{Needle: key, Rel: all.rel, Value: all.parent})

@@ -56,8 +56,8 @@ type HeldColumn struct {
 	Kind format.Kind
 	// Scale is the decimals of a number, or AnyScale.
 	Scale int
-	// Value is the SQL of its value. Strings compare by their bytes, and NaN is
-	// null. A number casts to the decimal that it prints as. A column of another type gives its text.
+	// Value is the SQL of its value. Strings compare by their bytes.
+	// A number casts to the decimal that it prints as. A column of another type gives its text.
 	Value string
 }
 

@@ -149,61 +149,6 @@ func (r *reading) withoutMissing(cell fn.Expr, c load.Column) fn.Expr {
 	return fn.If(fn.Or(markers...), fn.Null, cell)
 }
 
-// facts is what one pass over a table tells of a column.
-type facts struct {
-	present int64
-	// least, most and decimals are a number's, and longest and padded a string's.
-	least, most, decimals, longest, padded format.Value
-}
-
-func (r *reading) measure(cells []fn.Expr) (rows int64, all []facts, err error) {
-	whole := program.NewAggregate(r.Rel)
-	var asked []fn.Expr
-	var answers []*format.Value
-	ask := func(aggregate fn.Expr, answer *format.Value) {
-		asked, answers = append(asked, whole.Reduce("fact", aggregate)), append(answers, answer)
-	}
-	all, counts := make([]facts, len(cells)), make([]format.Value, len(cells)+1)
-	ask(fn.CountWhere(fn.True, program.MaxRows), &counts[len(cells)])
-	for i, cell := range cells {
-		if fn.IsNullLiteral(cell) {
-			continue
-		}
-		c, f := r.columns[i], &all[i]
-		switch ask(fn.CountOf(cell, program.MaxRows), &counts[i]); {
-		case c.Kind.Numeric():
-			// As text, since one of them may be infinite.
-			ask(fn.Stored(fn.MinOf(cell), fn.StringType), &f.least)
-			ask(fn.Stored(fn.MaxOf(cell), fn.StringType), &f.most)
-			if scale := r.Columns[c.Cell].Scale; scale == execute.AnyScale || scale > 0 && c.Kind == format.Integer {
-				ask(fn.MaxOf(fn.Decimals(cell)), &f.decimals)
-			} else {
-				f.decimals = decimal.NewFromInt(int64(scale))
-			}
-		case c.Kind == format.String:
-			ask(fn.MaxOf(fn.Length(cell)), &f.longest)
-			ask(fn.MaxOf(fn.MayBePadded(cell)), &f.padded)
-		}
-	}
-	found, err := r.fetch(program.Query{Rel: whole, Defs: program.DefineAll(asked)})
-	if err != nil {
-		return 0, nil, err
-	}
-	for i, answer := range answers {
-		*answer = found[0][i]
-	}
-	for i := range all {
-		all[i].present = int64(number(counts[i]))
-	}
-	return int64(number(counts[len(cells)])), all, nil
-}
-
-// number returns a count, or 0 for null.
-func number(v format.Value) int {
-	d, _ := v.(decimal.Decimal)
-	return int(d.IntPart())
-}
-
 // store makes x a column of the table, and returns its name; none if it is null.
 func (r *reading) store(x fn.Expr) string {
 	if fn.IsNullLiteral(x) {
@@ -213,10 +158,10 @@ func (r *reading) store(x fn.Expr) string {
 	return r.stored[len(r.stored)-1].Column.Name
 }
 
-func (r *reading) field(c load.Column, cell fn.Expr, f facts, rows int64) (field program.StoredField, err error) {
-	field = program.StoredField{Name: c.Name, Type: format.Type{Kind: c.Kind}, Complete: f.present == rows, Longest: number(f.longest)}
+func (r *reading) field(c load.Column, cell fn.Expr, f facts, rows int) (field program.StoredField, err error) {
+	field = program.StoredField{Name: c.Name, Type: format.Type{Kind: c.Kind}, Complete: number(f.present) == rows, Longest: number(f.longest)}
 	switch {
-	case f.present == 0:
+	case fn.IsNullLiteral(cell) || c.Kind.Numeric() && f.most == nil:
 		cell = fn.Constant(c.Kind, nil)
 		field.Type = cell.Type()
 	case c.Kind.Numeric():
@@ -283,20 +228,4 @@ func (r *reading) respell(cell fn.Expr, field *program.StoredField) error {
 	}
 	field.Column = r.store(cell)
 	return nil
-}
-
-// hasUniqueKeys spares a run the search for the records that share their keys, if none do.
-func (r *reading) hasUniqueKeys(table *program.Table) (bool, error) {
-	if len(r.format.Keys) == 0 {
-		return false, nil
-	}
-	scan := program.NewScan(table)
-	var keys []fn.Expr
-	for _, key := range r.format.Keys {
-		f := table.Fields[key]
-		keys = append(keys, scan.Read(f.Name, f.Column, f.Type))
-	}
-	repeated := program.RowCount(program.Repeated(scan, keys))
-	rows, err := r.fetch(program.Query{Rel: program.OneRow(), Defs: program.DefineAll([]fn.Expr{repeated})})
-	return err == nil && number(rows[0][0]) == 0, err
 }

@@ -1,0 +1,98 @@
+package held
+
+import (
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/editgo/edit-go/edit/internal/execute"
+	"github.com/editgo/edit-go/format"
+	fn "github.com/editgo/edit-go/functions"
+	"github.com/editgo/edit-go/program"
+)
+
+// facts is what one pass over a table tells of a column.
+type facts struct {
+	// present counts the cells that are not null, if a rule asks for all.
+	present format.Value
+	// least, most and decimals are a number's, and longest and padded a string's.
+	least, most, decimals, longest, padded format.Value
+}
+
+// measure goes over the table once or, if it finds NaN, makes that null in cells and goes over it again.
+func (r *reading) measure(cells []fn.Expr) (rows int, all []facts, err error) {
+	whole := program.NewAggregate(r.Rel)
+	var answers []*format.Value
+	ask := func(aggregate fn.Expr, answer *format.Value) {
+		whole.Reduce("fact", aggregate)
+		answers = append(answers, answer)
+	}
+	var count format.Value
+	ask(fn.CountWhere(fn.True, program.MaxRows), &count)
+	all = make([]facts, len(cells))
+	for i, cell := range cells {
+		if fn.IsNullLiteral(cell) {
+			continue
+		}
+		c, f := r.columns[i], &all[i]
+		if c.Mandatory || slices.Contains(r.format.Keys, i) {
+			ask(fn.CountOf(cell, program.MaxRows), &f.present)
+		}
+		switch {
+		case c.Kind.Numeric():
+			// As text, since they may be infinite. NaN is above all numbers.
+			ask(fn.Stored(fn.MinOf(cell), fn.StringType), &f.least)
+			ask(fn.Stored(fn.MaxOf(cell), fn.StringType), &f.most)
+			if scale := r.Columns[c.Cell].Scale; scale == execute.AnyScale || scale > 0 && c.Kind == format.Integer {
+				ask(fn.MaxOf(fn.Decimals(cell)), &f.decimals)
+			} else {
+				f.decimals = decimal.NewFromInt(int64(scale))
+			}
+		case c.Kind == format.String:
+			ask(fn.MaxOf(fn.Size(cell)), &f.longest)
+			ask(fn.MaxOf(fn.MayBePadded(cell)), &f.padded)
+		}
+	}
+	found, err := r.fetch(program.Query{Rel: whole, Defs: program.DefineAll(program.Columns(whole.Defs))})
+	if err != nil {
+		return 0, nil, err
+	}
+	for i, answer := range answers {
+		*answer = found[0][i]
+	}
+	if !slices.Contains(found[0], "NaN") {
+		return number(count), all, nil
+	}
+	for i, f := range all {
+		if f.most == "NaN" {
+			cells[i] = fn.NotNaN(cells[i])
+		}
+	}
+	return r.measure(cells)
+}
+
+// number returns a count, or 0 for null.
+func number(v format.Value) int {
+	d, _ := v.(decimal.Decimal)
+	return int(d.IntPart())
+}
+
+// hasUniqueKeys spares a run the search for the records that share their keys, if none can.
+func (r *reading) hasUniqueKeys(table *program.Table) (bool, error) {
+	if len(r.format.Keys) == 0 {
+		return false, nil
+	}
+	scan := program.NewScan(table)
+	var keys []fn.Expr
+	for _, key := range r.format.Keys {
+		f := table.Fields[key]
+		keys = append(keys, scan.Read(f.Name, f.Column, f.Type))
+	}
+	// Hashes take far less memory than keys. Among billions, two are likely to agree.
+	if len(keys) > 1 && table.Size.Most < 1e9 {
+		keys = []fn.Expr{fn.Hash(keys...)}
+	}
+	different := program.RowCount(program.NewAggregate(scan, program.DefineAll(keys)...))
+	rows, err := r.fetch(program.Query{Rel: program.OneRow(), Defs: program.DefineAll([]fn.Expr{different})})
+	return err == nil && number(rows[0][0]) == int(table.Size.Most), err
+}
