@@ -38,5 +38,5 @@ func Stored(x Expr, t format.Type) Expr { return opStored.Of(t, x) }
 // NotNaN returns the number x, or null if it is NaN.
 func NotNaN(x Expr) Expr { return opNotNaN.Of(x.Type(), x) }
 
-// Hash returns a value that is the same wherever xs are, and very seldom elsewhere. It is only fit to group by.
+// Hash returns a value that is the same wherever xs are, and very seldom elsewhere. It is only fit to be counted.
 func Hash(xs ...Expr) Expr { return opHash.Of(GoInteger, xs...) }

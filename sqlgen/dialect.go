@@ -47,6 +47,8 @@ type Dialect struct {
 	materialized string
 	// joinsNeedles is set if a join finds a value in a relation more surely than IN does.
 	joinsNeedles bool
+	// fewNeedles is the most rows of a table for which IN is still the better.
+	fewNeedles float64
 }
 
 // DuckDB is the dialect of the embedded engine.

@@ -24,6 +24,8 @@ type layers struct {
 	written map[fn.Expr]fragment
 	// defs has the definitions of each layer, and joins the clauses that follow its FROM.
 	defs, joins [][]string
+	// lazy is set if a filter comes next. The engine may then compute the last layer only for the rows that it keeps.
+	lazy bool
 	// window is the OVER clause for the next call that is written, if any.
 	window string
 }
@@ -125,7 +127,9 @@ func (l *layers) subquery(x *program.Subquery, depth int) fragment {
 	if needle.precedence != fn.Atomic {
 		needle.sql = "(" + needle.sql + ")"
 	}
-	if !l.dialect.joinsNeedles || l.uses[x] == 0 || fn.MayStop(x.Needle) {
+	filter, _ := x.Rel.(*program.Filter)
+	isSmall := filter != nil && isCheap(filter.Input) && x.Rel.Size().Most < l.dialect.fewNeedles
+	if !l.dialect.joinsNeedles || isSmall || l.uses[x] == 0 || fn.MayStop(x.Needle) {
 		return fragment{needle.sql + " IN (SELECT " + value[0] + " FROM " + from + ")", fn.Comparison, needle.layer}
 	}
 	found := l.names.column(program.NewColumn("found", x.Value.Type()))
@@ -139,7 +143,7 @@ func (l *layers) subquery(x *program.Subquery, depth int) fragment {
 func (l *layers) over(from string) string {
 	for i, defs := range l.defs {
 		sql := selectList(append([]string{"*"}, defs...)) + "\nFROM " + from + strings.Join(l.joins[i], "")
-		if len(defs) > 0 {
+		if len(defs) > 0 && (!l.lazy || i < len(l.defs)-1) {
 			sql += l.dialect.fence
 		}
 		from = l.with("computed", sql)

@@ -21,7 +21,7 @@ var Postgres = &Dialect{
 	float:     func(digits string) string { return "CAST(" + digits + " AS FLOAT8)" },
 	temporary: "CREATE TEMP TABLE ", drop: "DROP TABLE ", inserts: true,
 	systemColumns: []string{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"},
-	collate:       ` COLLATE "C"`, fence: "\nOFFSET 0", materialized: "MATERIALIZED ", joinsNeedles: true,
+	collate:       ` COLLATE "C"`, fence: "\nOFFSET 0", materialized: "MATERIALIZED ", joinsNeedles: true, fewNeedles: 10_000,
 
 	alike: strings.Fields(`abs ceil coalesce concat count first_value floor greatest grouping lag last_value lead least
 		length ltrim max min nullif rank replace row_number rtrim strpos sum translate trunc

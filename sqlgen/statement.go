@@ -17,6 +17,8 @@ type statement struct {
 	steps []string
 	// reads lists the stored relations that it reads.
 	reads []program.Rel
+	// filtered is the input of the last filter that was begun.
+	filtered program.Rel
 }
 
 // with adds a step and returns its name.
@@ -141,6 +143,7 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 
 func (s *statement) filter(n *program.Filter, need *columnSet) string {
 	need.use(n.Test)
+	s.filtered = n.Input
 	from, l := s.from(n.Input, need), s.newLayers()
 	// An IN that is the whole test is a join to every engine, so it must stay in place.
 	if _, isSubquery := n.Test.(*program.Subquery); !isSubquery {
@@ -183,6 +186,7 @@ func (s *statement) values(n *program.Values) string {
 func (s *statement) extend(n *program.Extend, need *columnSet) string {
 	var defs []program.Def
 	var input program.Rel
+	lazy := s.filtered == program.Rel(n)
 	for ok := true; ok; {
 		for _, def := range slices.Backward(n.Defs) {
 			if need.take(def.Column) {
@@ -197,6 +201,7 @@ func (s *statement) extend(n *program.Extend, need *columnSet) string {
 	slices.Reverse(defs)
 	from := s.from(input, need)
 	l := s.newLayers(program.DefExprs(defs)...)
+	l.lazy = lazy
 	for _, def := range defs {
 		l.define(def.Column, l.inline(def.Expr, 0))
 	}

@@ -88,11 +88,12 @@ func (r *reading) hasUniqueKeys(table *program.Table) (bool, error) {
 		f := table.Fields[key]
 		keys = append(keys, scan.Read(f.Name, f.Column, f.Type))
 	}
-	// Hashes take far less memory than keys. Among billions, two are likely to agree.
-	if len(keys) > 1 && table.Size.Most < 1e9 {
-		keys = []fn.Expr{fn.Hash(keys...)}
+	// Hashes take far less memory than keys. If two agree by chance, the run only does that search.
+	if len(keys) > 1 {
+		keys[0] = fn.Hash(keys...)
 	}
-	different := program.RowCount(program.NewAggregate(scan, program.DefineAll(keys)...))
-	rows, err := r.fetch(program.Query{Rel: program.OneRow(), Defs: program.DefineAll([]fn.Expr{different})})
+	whole := program.NewAggregate(scan)
+	different := whole.Reduce("different", fn.CountDistinct(keys[0], table.Size.Most))
+	rows, err := r.fetch(program.Query{Rel: whole, Defs: program.DefineAll([]fn.Expr{different})})
 	return err == nil && number(rows[0][0]) == int(table.Size.Most), err
 }
