@@ -19,6 +19,8 @@ type (
 	Diagnostics = program.Diagnostics
 	// A Diagnostic is one mistake, with its place.
 	Diagnostic = program.Diagnostic
+	// A ChoiceError is the ErrNoProgram of definitions that have several programs. It names them.
+	ChoiceError = compile.ChoiceError
 )
 
 // ErrNoProgram is the error of Compile when the definitions have no mistake,

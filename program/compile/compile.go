@@ -31,6 +31,15 @@ const MaxSourceSize = 64 << 20
 // say which one program to run.
 var ErrNoProgram = errors.New("no program to run")
 
+// A ChoiceError is the ErrNoProgram of definitions that have several programs. It names them.
+type ChoiceError []string
+
+func (e ChoiceError) Error() string {
+	return fmt.Sprintf("%v: choose one of %s", ErrNoProgram, strings.Join(e, ", "))
+}
+
+func (ChoiceError) Unwrap() error { return ErrNoProgram }
+
 // A File is a definition file.
 type File struct {
 	// Name is what diagnostics call it. Its extension gives its language.
@@ -107,7 +116,7 @@ func choose(programs []*program.Program, name string) (int, error) {
 	case len(programs) == 0:
 		return 0, fmt.Errorf("%w: the files define none", ErrNoProgram)
 	}
-	return 0, fmt.Errorf("%w: choose one of %s", ErrNoProgram, strings.Join(names, ", "))
+	return 0, ChoiceError(names)
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
