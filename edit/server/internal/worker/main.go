@@ -1,0 +1,147 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/editgo/edit-go/edit"
+)
+
+// memoryVariable marks a process as a worker, and gives its limit in bytes.
+const memoryVariable = "EDIT_WORKER_MEMORY"
+
+// grace is how long a task has to wind up, once its worker is told to end.
+const grace = time.Second
+
+// A Task is work that gives an R.
+type Task[R any] interface {
+	request() request
+	do(context.Context, *worker) (R, error)
+}
+
+// A request is a task on its way to a worker. At most one field is set.
+type request struct {
+	Check    *Check    `json:",omitempty"`
+	Query    *Query    `json:",omitempty"`
+	Validate *Validate `json:",omitempty"`
+	Job      *Job      `json:",omitempty"`
+}
+
+func (r request) do(ctx context.Context, w *worker) (any, error) {
+	switch {
+	case r.Check != nil:
+		return r.Check.do(ctx, w)
+	case r.Query != nil:
+		return r.Query.do(ctx, w)
+	case r.Validate != nil:
+		return r.Validate.do(ctx, w)
+	}
+	return r.Job.do(ctx, w)
+}
+
+// A reply without Progress is the last to its request.
+type reply struct {
+	Progress *edit.Progress  `json:",omitempty"`
+	Result   json.RawMessage `json:",omitempty"`
+	Failure  *Failure        `json:",omitempty"`
+	// Spent says that the worker holds memory which should not count against another task.
+	Spent bool `json:",omitempty"`
+}
+
+// A worker is what a process keeps between tasks.
+type worker struct {
+	// host has the Go functions that rules may call.
+	host     []edit.Source
+	engine   func() (*edit.Engine, error)
+	programs map[string]*edit.Program
+	replies  *json.Encoder
+	// reported is the last progress that was sent.
+	reported struct {
+		stage string
+		at    time.Time
+	}
+}
+
+// Main does tasks and never returns, if this process was started by a Pool.
+func Main(host []edit.Source) {
+	limit, err := strconv.ParseInt(os.Getenv(memoryVariable), 10, 64)
+	if err != nil {
+		return
+	}
+	// These are sent to the whole group of processes, and the server decides what becomes of the task.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	w := &worker{
+		host: host, programs: map[string]*edit.Program{}, replies: json.NewEncoder(os.Stdout),
+		engine: sync.OnceValues(func() (*edit.Engine, error) { return edit.Open(edit.Memory(limit / 4 * 3)) }),
+	}
+	os.Stdout = os.Stderr // a host's function may print
+	guard := newGuard(limit)
+	ctx, cancel := context.WithCancel(context.Background())
+	for r := range requests(cancel) {
+		var last reply
+		if r != (request{}) {
+			guard.start()
+			last = replyOf(r.do(ctx, w))
+			last.Spent = guard.stop()
+		}
+		w.send(last)
+	}
+	os.Exit(0)
+}
+
+// requests reads on while a task is under way, so that a worker ends with its server.
+func requests(cancel context.CancelFunc) <-chan request {
+	all := make(chan request)
+	go func() {
+		decoder := json.NewDecoder(os.Stdin)
+		for r := new(request); decoder.Decode(r) == nil; r = new(request) {
+			all <- *r
+		}
+		cancel()
+		close(all)
+		time.Sleep(grace)
+		os.Exit(0)
+	}()
+	return all
+}
+
+func (w *worker) send(r reply) {
+	if w.replies.Encode(r) != nil {
+		os.Exit(0) // the server is gone
+	}
+}
+
+func (w *worker) progress(p edit.Progress) {
+	if p.Stage != w.reported.stage || time.Since(w.reported.at) > 200*time.Millisecond {
+		w.reported.stage, w.reported.at = p.Stage, time.Now()
+		w.send(reply{Progress: &p})
+	}
+}
+
+func replyOf(result any, err error) (r reply) {
+	if err == nil {
+		r.Result, err = json.Marshal(result)
+	}
+	if diagnostics, ok := errors.AsType[edit.Diagnostics](err); ok {
+		r.Failure = &Failure{err.Error(), diagnostics}
+	} else if err != nil {
+		r.Failure = &Failure{Message: withoutPaths(err.Error())}
+	}
+	return r
+}
+
+// withoutPaths takes the server's files out of a message. They are all in the folder that has the pool's temporary one.
+func withoutPaths(message string) string {
+	root := filepath.Dir(filepath.Dir(filepath.Clean(os.TempDir())))
+	return regexp.MustCompile(fmt.Sprintf(` \(%[1]s[^)]*\)|%[1]s\S*[/\\]`, regexp.QuoteMeta(root))).ReplaceAllString(message, "")
+}
