@@ -46,7 +46,7 @@ func execute() int {
 	}
 	root.AddCommand(
 		checkCommand(), runCommand(), testCommand(), sqlCommand(), queryCommand(), watchCommand(),
-		inferCommand(), importCommand(), schemaCommand(), versionCommand())
+		inferCommand(), importCommand(), schemaCommand(), serveCommand(), versionCommand())
 	addCompletions(root)
 	err := root.ExecuteContext(ctx)
 	if err == nil {
