@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/editgo/edit-go/edit/inbox"
 	"github.com/editgo/edit-go/edit/server"
 )
 
@@ -44,6 +45,8 @@ func serveCommand() *cobra.Command {
 	flags.BoolVar(&f.invite, "invite", false, "print a link to create an administrator, even if there is one")
 	flags.StringVar(&f.OIDC.Issuer, "oidc-issuer", "", "let users sign in with the OpenID Connect provider at this `URL`")
 	flags.StringVar(&f.OIDC.ClientID, "oidc-client", "", "the server's client `ID` at that provider")
+	flags.StringVar(&f.Feedback, "feedback", "", "post the inboxes' reports to this `URL`, in which {domain} is filled in; by default, to $"+feedbackVariable)
+	flags.DurationVar(&f.Settle, "settle", inbox.DefaultSettle, "take a file from an inbox once it is unchanged for this `TIME`")
 	flags.Var((*byteSize)(&f.Limits.Upload), "max-upload", "refuse a data file over this `SIZE`")
 	flags.Var((*byteSize)(&f.Limits.Memory), "memory", "stop a job or request that needs more than this `SIZE` of memory")
 	flags.DurationVar(&f.Limits.JobTime, "job-time", f.Limits.JobTime, "stop a job after this `TIME`")
@@ -55,6 +58,7 @@ func serveCommand() *cobra.Command {
 func (f *serveFlags) serve(cmd *cobra.Command, _ []string) error {
 	server.Work()
 	f.Log, f.OIDC.ClientSecret = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)), os.Getenv("EDIT_OIDC_SECRET")
+	f.Feedback = cmp.Or(f.Feedback, os.Getenv(feedbackVariable))
 	listener, address, err := f.open()
 	if err != nil {
 		return err

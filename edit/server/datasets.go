@@ -68,7 +68,7 @@ type upload struct {
 }
 
 type placing struct {
-	Replace bool `json:"replace,omitempty" doc:"Replace the dataset of this name, if there is one. It stays a lookup if it was."`
+	Replace bool `json:"replace,omitempty" doc:"Replace what has this name, if anything. A lookup stays one, and a definition keeps what it uses."`
 }
 
 func (s *Server) uploadDataset(c *call, in upload) (dataset, error) {

@@ -2,11 +2,15 @@ package server
 
 import (
 	"cmp"
+	"io"
 	"net/http"
 	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/server/internal/store"
@@ -21,8 +25,8 @@ type definition struct {
 	change
 }
 
-// isCompiled reports whether a definition can be compiled by itself, and is not only read by others.
-func (d definition) isCompiled() bool {
+// IsCompiled reports whether a definition can be compiled by itself, and is not only read by others.
+func (d definition) IsCompiled() bool {
 	return edit.IsDefinition(d.Name) && !strings.EqualFold(path.Ext(d.Name), ".js")
 }
 
@@ -41,6 +45,9 @@ func (s *Server) getDefinition(c *call, _ none) (definitionText, error) {
 		return definitionText{}, err
 	}
 	text, err := os.ReadFile(s.filePath(c.scope(), d.Revision))
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
 	return definitionText{d, string(text)}, err
 }
 
@@ -67,24 +74,49 @@ func checkDefinitionName(name string) error {
 }
 
 // saveDefinition takes a text that has mistakes too, since it may be unfinished.
-func (s *Server) saveDefinition(c *call, in saving) (d definition, err error) {
+func (s *Server) saveDefinition(c *call, in saving) (definition, error) {
+	return s.putDefinition(c, strings.NewReader(in.Text), func(old definition) ([]string, error) {
+		switch {
+		case in.Revision == nil || *in.Revision == old.Revision:
+			return in.Uses, nil
+		case *in.Revision == "":
+			return nil, taken(old.Name)
+		}
+		return nil, refuse(http.StatusConflict, "Somebody has changed or deleted it since you opened it. Copy your text, and open it again.")
+	})
+}
+
+type definitionFile struct {
+	fileBody
+	placing
+}
+
+func (s *Server) uploadDefinition(c *call, in definitionFile) (definition, error) {
+	return s.putDefinition(c, http.MaxBytesReader(c.w, c.Body, maxDefinition), func(old definition) ([]string, error) {
+		if old.Name != "" && !in.Replace {
+			return nil, taken(old.Name)
+		}
+		return old.Uses, nil
+	})
+}
+
+// putDefinition stores a text. Given the definition that is there, if any, replace says what the new one uses.
+func (s *Server) putDefinition(c *call, text io.Reader, replace func(old definition) (uses []string, err error)) (d definition, err error) {
 	d, table := definition{Name: c.name(), change: c.change()}, c.scope().definitions()
 	if err := checkDefinitionName(d.Name); err != nil {
 		return d, err
 	}
-	if d.Revision, _, err = s.keep(c.scope(), strings.NewReader(in.Text)); err != nil {
+	if d.Revision, _, err = s.keep(c.scope(), text); err != nil {
 		return d, err
 	}
 	err = s.db.Update(func(tx *store.Tx) error {
-		old, exists := table.Get(tx, d.Name)
-		switch d.Name = cmp.Or(old.Name, d.Name); {
-		case in.Revision == nil || *in.Revision == old.Revision:
-		case *in.Revision == "" && exists:
-			return taken(d.Name)
-		default:
-			return refuse(http.StatusConflict, "Somebody has changed or deleted it since you opened it. Copy your text, and open it again.")
+		old, _ := table.Get(tx, d.Name)
+		uses, err := replace(old)
+		if err != nil {
+			return err
 		}
-		files, err := filesOf(tx, c.scope(), d.Name, in.Uses)
+		d.Name = cmp.Or(old.Name, d.Name)
+		files, err := filesOf(tx, c.scope(), d.Name, uses)
 		d.Uses = files[1:]
 		table.Put(tx, d.Name, d)
 		return err

@@ -69,6 +69,9 @@ func (s *Server) deleteDomain(c *call, _ none) (none, error) {
 				return stillRunning(t.Job)
 			}
 		}
+		if d.Name.inboxRoutes().Len(tx) > 0 {
+			return refuse(http.StatusConflict, "Its inbox is in use. Delete the routes first.")
+		}
 		d.Name.content().Drop(tx)
 		return nil
 	})

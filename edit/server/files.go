@@ -42,7 +42,7 @@ func (s *Server) jobDir(in scope, id int64) string {
 }
 
 func (s *Server) makeFolders(in scope) error {
-	return cmp.Or(os.MkdirAll(s.path(in, "files"), 0o700), os.MkdirAll(s.path(in, "jobs"), 0o700),
+	return cmp.Or(os.MkdirAll(s.path(in, "files"), 0o700), os.MkdirAll(s.path(in, "jobs"), 0o700), os.MkdirAll(s.path(in, "inbox"), 0o700),
 		flush(s.path(in)), flush(s.path("")), flush(s.config.Dir))
 }
 

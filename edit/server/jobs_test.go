@@ -73,7 +73,7 @@ func TestValidateInOneRequest(t *testing.T) {
 }
 
 // gate returns a program that runs until open is called.
-func gate(t *testing.T) (program string, open func()) {
+func gate(t testing.TB) (program string, open func()) {
 	path := filepath.Join(t.TempDir(), "open")
 	return ruleOf(`waitFor("` + path + `")`), func() { require.NoError(t, os.WriteFile(path, nil, 0o600)) }
 }

@@ -162,9 +162,13 @@ func newCall(w http.ResponseWriter, r *http.Request) *call {
 	return &call{Request: r.WithContext(r.Context()), w: w, words: wordsFor(r)}
 }
 
-// fail answers with an error, as JSON.
+// fail answers with an error: as JSON in the API, and otherwise as a page.
 func (s *Server) fail(c *call, err error) {
 	status, p := s.explain(c, err)
+	if !strings.HasPrefix(c.URL.Path, s.public.Path+"/api/") {
+		s.failPage(c, status, p)
+		return
+	}
 	if status == http.StatusUnauthorized {
 		c.w.Header().Set("WWW-Authenticate", "Bearer")
 	}
@@ -185,5 +189,12 @@ func (s *Server) newHandler() http.Handler {
 			}
 		})
 	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if s.public.Path != "" && r.URL.Path == s.public.Path {
+			http.Redirect(w, r, s.public.Path+"/", http.StatusSeeOther)
+			return
+		}
+		s.fail(newCall(w, r), notFound(r.Method+" "+r.URL.Path))
+	})
 	return s.guard(mux)
 }

@@ -179,7 +179,8 @@ func (q *queue) runNext(serving context.Context) error {
 }
 
 func (q *queue) taskOf(j job, t ticket, dir string) worker.Job {
-	task := worker.Job{Run: q.runOf(t.Domain, t.Order), Dir: dir, Form: string(j.Form), Lang: j.Lang, Split: j.Split}
+	task := worker.Job{Run: q.runOf(t.Domain, t.Order), Dir: dir, Form: string(j.Form), Split: j.Split}
+	task.Lang = j.Lang
 	for _, kind := range j.Reports {
 		task.Reports = append(task.Reports, string(kind))
 	}

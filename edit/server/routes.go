@@ -28,7 +28,8 @@ func routes() []route {
 		op("PATCH /users/{name}", serverAdministrator, "changeUser", "Change a user", (*S).changeUser),
 		op("DELETE /users/{name}", serverAdministrator, "deleteUser", "Delete a user", (*S).deleteUser),
 		op("GET /groups", serverAdministrator, "listGroups", "List the groups", (*S).listGroups),
-		op("PUT /groups/{name}", serverAdministrator, "saveGroup", "Create a group, or set its members", (*S).saveGroup),
+		op("POST /groups", serverAdministrator, "createGroup", "Create a group", (*S).createGroup),
+		op("PUT /groups/{name}", serverAdministrator, "changeGroup", "Set a group's members", (*S).changeGroup),
 		op("DELETE /groups/{name}", serverAdministrator, "deleteGroup", "Delete a group", (*S).deleteGroup),
 
 		op("GET /domains", signedIn, "listDomains", "List one's domains", (*S).listDomains),
@@ -55,6 +56,7 @@ func routes() []route {
 		op("GET"+d+"/definitions/{name}", asUser, "getDefinition", "Get a definition with its text", (*S).getDefinition),
 		op("GET"+d+"/definitions/{name}/file", asUser, "downloadDefinition", "Download a definition", (*S).downloadDefinition),
 		op("PUT"+d+"/definitions/{name}", asProgrammer, "saveDefinition", "Save a definition", (*S).saveDefinition),
+		op("PUT"+d+"/definitions/{name}/file", asProgrammer, "uploadDefinition", "Upload a definition", (*S).uploadDefinition),
 		op("DELETE"+d+"/definitions/{name}", asProgrammer, "deleteDefinition", "Delete a definition", (*S).deleteDefinition),
 		op("GET"+d+"/definitions/{name}/analysis", asUser, "analyseDefinition", "Get a definition's mistakes, structures and graph", (*S).analyseDefinition),
 		op("POST"+d+"/definitions/{name}/analysis", asProgrammer, "checkDraft", "Analyse a text without saving it", (*S).checkDraft),
@@ -68,6 +70,30 @@ func routes() []route {
 		op("GET"+d+"/jobs/{id}/reports/{kind}", asUser, "downloadReport", "Get a job's report: html, xlsx, json or xml", (*S).downloadReport),
 		op("GET"+d+"/jobs/{id}/results/{name}", asUser, "downloadResult", "Download a job's result", (*S).downloadResult),
 		op("POST"+d+"/jobs/{id}/results/{name}/keep", asUser, "keepResult", "Keep a job's result as a dataset", (*S).keepResult),
+
+		op("GET"+d+"/inbox", asUser, "getInbox", "Get the inbox's routes and its latest verdicts", (*S).getInbox),
+		op("GET"+d+"/inbox/verdicts/{name}/reports/{kind}", asUser, "downloadVerdict", "Get the report on a delivery: html or json", (*S).downloadVerdict),
+		op("PUT"+d+"/inbox/routes/{name}", asProgrammer, "saveInboxRoute", "Save a route, if it can run", (*S).saveInboxRoute),
+		op("DELETE"+d+"/inbox/routes/{name}", asProgrammer, "deleteInboxRoute", "Delete a route", (*S).deleteInboxRoute),
+
+		{method: "GET", path: "/assets/{name}", needs: anyone, serve: (*S).serveAsset},
+		{method: "GET", path: "/oidc/login", needs: anyone, serve: (*S).beginOIDC},
+		{method: "GET", path: "/oidc/callback", needs: anyone, serve: (*S).finishOIDC},
+		page("/login", anyone, "login", (*S).loginPage),
+		page("/setup", anyone, "setup", (*S).setupPage),
+		page("/{$}", signedIn, "home", (*S).listDomains),
+		page("/account", signedIn, "account", (*S).listTokens),
+		page("/administration", serverAdministrator, "administration", (*S).administrationPage),
+		page("/domains/{domain}/datasets", asUser, "datasets", (*S).listDatasets),
+		page("/domains/{domain}/datasets/{name}", asUser, "dataset", (*S).datasetPage),
+		page("/domains/{domain}/query", asUser, "query", (*S).queryPage),
+		page("/domains/{domain}/definitions", asUser, "definitions", (*S).listDefinitions),
+		page("/domains/{domain}/definitions/{name}", asUser, "editor", (*S).editorPage),
+		page("/domains/{domain}/run", asUser, "run", (*S).runPage),
+		page("/domains/{domain}/jobs", asUser, "jobs", (*S).jobsPage),
+		page("/domains/{domain}/jobs/{id}", asUser, "job", (*S).getJob),
+		page("/domains/{domain}/inbox", asUser, "inbox", (*S).inboxPage),
+		page("/domains/{domain}/members", asAdministrator, "members", (*S).listMembers),
 	}
 }
 

@@ -29,6 +29,7 @@ import (
 	"time"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/inbox"
 	"github.com/editgo/edit-go/edit/server/internal/store"
 	"github.com/editgo/edit-go/edit/server/internal/worker"
 )
@@ -42,6 +43,10 @@ type Config struct {
 	URL string
 	// OIDC, if it has an Issuer, lets users sign in with OpenID Connect. It needs URL.
 	OIDC OIDC
+	// Feedback is a URL to which the inboxes post their reports. {domain} stands for the domain's name.
+	Feedback string
+	// Settle is how long a file must lie unchanged in an inbox; by default inbox.DefaultSettle.
+	Settle time.Duration
 	// Limits has the defaults for those that it leaves at 0.
 	Limits Limits
 	// Log is slog's by default.
@@ -103,6 +108,8 @@ type Server struct {
 	requests *worker.Pool
 	queue    *queue
 	attempts attempts
+	// paused has, by domain, why its inbox is not being watched.
+	paused   sync.Map
 	provider provider
 	// invitation is the hash of the secret in a link of Invite that has not been used.
 	invitation atomic.Pointer[string]
@@ -128,6 +135,9 @@ func Open(c Config) (_ *Server, err error) {
 	if c.OIDC.Issuer != "" && (c.URL == "" || c.OIDC.ClientID == "") {
 		return nil, errors.New("OpenID Connect needs a client ID and the server's URL")
 	}
+	if _, err := inbox.Post(s.feedbackURL("domain"), nil); c.Feedback != "" && err != nil {
+		return nil, err
+	}
 	if err := s.openState(); err != nil {
 		return nil, err
 	}
@@ -143,6 +153,7 @@ func Open(c Config) (_ *Server, err error) {
 		s.background.Go(func() { s.queue.serve(ctx) })
 	}
 	s.background.Go(func() { s.keepHouse(ctx) })
+	s.background.Go(func() { s.watchInboxes(ctx) })
 	return s, nil
 }
 

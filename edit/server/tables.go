@@ -35,11 +35,13 @@ func inScope[T any](s scope, name string) store.Table[T] {
 func (s scope) datasets() store.Table[dataset]       { return inScope[dataset](s, "datasets") }
 func (s scope) definitions() store.Table[definition] { return inScope[definition](s, "definitions") }
 func (s scope) jobs() store.Table[job]               { return inScope[job](s, "jobs") }
+func (s scope) inboxRoutes() store.Table[inboxRoute] { return inScope[inboxRoute](s, "routes") }
 
 func (s scope) create(tx *store.Tx) {
 	s.datasets().Create(tx)
 	s.definitions().Create(tx)
 	s.jobs().Create(tx)
+	s.inboxRoutes().Create(tx)
 }
 
 // read returns what a function finds in one state of the database.

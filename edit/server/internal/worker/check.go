@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/editgo/edit-go/edit"
 )
@@ -65,7 +66,7 @@ type Check struct{ Program }
 // An Analysis is what a Check finds.
 type Analysis struct {
 	Diagnostics   []edit.Diagnostic `json:"diagnostics" doc:"The mistakes. If there are any, nothing else is given."`
-	Programs      []string          `json:"programs" doc:"The programs that the files define. The rest is about the first, unless one was named."`
+	Programs      []string          `json:"programs" doc:"The programs that the files define. The rest is about the first, unless another was named."`
 	Formats       []string          `json:"formats"`
 	Inputs        []string          `json:"inputs,omitempty"`
 	Parameters    []string          `json:"parameters,omitempty"`
@@ -92,7 +93,7 @@ func (c Check) do(_ context.Context, w *worker) (Analysis, error) {
 	c.Name = ""
 	p, err := w.compile(c.Program)
 	if choice, ok := errors.AsType[edit.ChoiceError](err); ok {
-		if a.Programs, c.Name = choice, choice[0]; named != "" {
+		if a.Programs, c.Name = choice, choice[0]; slices.ContainsFunc(choice, func(name string) bool { return strings.EqualFold(name, named) }) {
 			c.Name = named
 		}
 		p, err = w.compile(c.Program)

@@ -35,6 +35,7 @@ type request struct {
 	Query    *Query    `json:",omitempty"`
 	Validate *Validate `json:",omitempty"`
 	Job      *Job      `json:",omitempty"`
+	Watch    *Watch    `json:",omitempty"`
 }
 
 func (r request) do(ctx context.Context, w *worker) (any, error) {
@@ -45,6 +46,8 @@ func (r request) do(ctx context.Context, w *worker) (any, error) {
 		return r.Query.do(ctx, w)
 	case r.Validate != nil:
 		return r.Validate.do(ctx, w)
+	case r.Watch != nil:
+		return r.Watch.do(ctx, w)
 	}
 	return r.Job.do(ctx, w)
 }

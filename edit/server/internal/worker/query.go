@@ -73,9 +73,9 @@ func (q Query) start(ctx context.Context, w *worker) (*edit.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	inputs, options := edit.Inputs{}, []edit.RunOption{edit.MaxUnpacked(q.MaxUnpacked)}
+	options := []edit.RunOption{edit.MaxUnpacked(q.MaxUnpacked)}
 	for name, data := range q.Datasets {
-		options = append(options, data.addTo(inputs, name)...)
+		options = append(options, data.layout(name)...)
 	}
 	for name, defined := range q.Formats {
 		formats, err := edit.Formats(defined.Folder.sources(defined.Files)...)
@@ -89,7 +89,7 @@ func (q Query) start(ctx context.Context, w *worker) (*edit.Result, error) {
 		formats[i].Name = name // by which Query finds it
 		options = append(options, edit.Definitions(edit.Text(name+".edit", edittext.Format(formats[i]))))
 	}
-	return engine.Query(ctx, q.SQL, inputs, append(options, edit.Definitions(w.host...))...)
+	return engine.Query(ctx, q.SQL, paths(q.Datasets), append(options, edit.Definitions(w.host...))...)
 }
 
 func (t *Table) fill(d *edit.Dataset, offset, limit int64) error {

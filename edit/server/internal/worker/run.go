@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,8 +22,15 @@ type Data struct {
 	Layout map[string]string
 }
 
-func (d Data) addTo(inputs edit.Inputs, name string) (options []edit.RunOption) {
-	inputs[name] = edit.Path(d.Path)
+func paths(all map[string]Data) edit.Inputs {
+	inputs := edit.Inputs{}
+	for name, data := range all {
+		inputs[name] = edit.Path(data.Path)
+	}
+	return inputs
+}
+
+func (d Data) layout(name string) (options []edit.RunOption) {
 	for _, option := range sortedKeys(d.Layout) {
 		options = append(options, edit.Layout(name, option, LayoutValues(option, d.Layout[option])...))
 	}
@@ -49,6 +57,8 @@ type Run struct {
 	// Cache is the folder for PERSIST.
 	Cache       string
 	MaxUnpacked int64
+	// Lang is that of the reports.
+	Lang string
 }
 
 // bind gives each input its data.
@@ -70,7 +80,7 @@ func (r Run) bind(inputs []edit.Structure) (map[string]Data, error) {
 	}
 	if data, ok := bound[""]; ok {
 		if len(left) != 1 {
-			return nil, fmt.Errorf("name the input that the data is for: %d inputs have no dataset or lookup, not one %q", len(left), left)
+			return nil, fmt.Errorf("name the input that the file is for; those with no dataset or lookup are: %s", cmp.Or(strings.Join(left, ", "), "none"))
 		}
 		bound[left[0]] = data
 		delete(bound, "")
@@ -78,38 +88,52 @@ func (r Run) bind(inputs []edit.Structure) (map[string]Data, error) {
 	return bound, nil
 }
 
-// start returns the result, and how to word reports of it.
-func (r Run) start(ctx context.Context, w *worker, options ...edit.RunOption) (_ *edit.Result, o report.Options, err error) {
-	engine, err := w.engine()
-	if err != nil {
-		return nil, o, err
+// A prepared is a Run that is ready for an engine.
+type prepared struct {
+	program *edit.Program
+	inputs  map[string]Data
+	options []edit.RunOption
+	wording report.Options
+}
+
+func (r Run) prepare(w *worker) (p prepared, err error) {
+	if p.program, err = w.compile(r.Program); err != nil {
+		return p, err
 	}
-	p, err := w.compile(r.Program)
-	if err != nil {
-		return nil, o, err
+	schema := p.program.Schema()
+	if p.inputs, err = r.bind(schema.Inputs); err != nil {
+		return p, err
 	}
-	schema := p.Schema()
-	bound, err := r.bind(schema.Inputs)
-	if err != nil {
-		return nil, o, err
-	}
-	inputs := edit.Inputs{}
-	for _, name := range sortedKeys(bound) {
-		options, o.Sources = append(options, bound[name].addTo(inputs, name)...), append(o.Sources, bound[name].Name)
+	p.options = []edit.RunOption{edit.ParameterSet(r.ParameterSet), edit.Cache(r.Cache), edit.MaxUnpacked(r.MaxUnpacked)}
+	for _, name := range sortedKeys(p.inputs) {
+		p.options, p.wording.Sources = append(p.options, p.inputs[name].layout(name)...), append(p.wording.Sources, p.inputs[name].Name)
 	}
 	for _, name := range sortedKeys(r.Parameters) {
 		var value any
 		if text := r.Parameters[name]; text != nil {
 			value = *text
 		}
-		options = append(options, edit.Param(name, value))
+		p.options = append(p.options, edit.Param(name, value))
 	}
 	if language := strings.ToUpper(filepath.Ext(r.Files[0])); language == ".VTL" || language == ".ECL" {
-		o.RuleLanguage = language[1:]
+		p.wording.RuleLanguage = language[1:]
 	}
-	o.Title = schema.Name
-	res, err := engine.Run(ctx, p, inputs, append(options, edit.ParameterSet(r.ParameterSet), edit.Cache(r.Cache), edit.MaxUnpacked(r.MaxUnpacked))...)
-	return res, o, err
+	p.wording.Title, p.wording.Lang = schema.Name, r.Lang
+	return p, nil
+}
+
+// start returns the result, and how to word reports of it.
+func (r Run) start(ctx context.Context, w *worker, options ...edit.RunOption) (*edit.Result, report.Options, error) {
+	engine, err := w.engine()
+	if err != nil {
+		return nil, report.Options{}, err
+	}
+	p, err := r.prepare(w)
+	if err != nil {
+		return nil, p.wording, err
+	}
+	res, err := engine.Run(ctx, p.program, paths(p.inputs), append(p.options, options...)...)
+	return res, p.wording, err
 }
 
 // Validate is a run that keeps nothing.
@@ -163,7 +187,7 @@ func (v Validate) do(ctx context.Context, w *worker) (Verdict, error) {
 // A Job is a run that leaves its results and reports in a folder.
 type Job struct {
 	Run
-	Dir, Form, Lang string
+	Dir, Form string
 	// Reports has the extensions of the reports to write.
 	Reports []string
 	Split   bool
@@ -206,7 +230,6 @@ func (j Job) do(ctx context.Context, w *worker) (out Outcome, err error) {
 	for _, extension := range j.Reports {
 		reports = append(reports, filepath.Join(j.Dir, ReportStem+extension))
 	}
-	wording.Lang = j.Lang
 	if err := report.WriteFiles(ctx, res, wording, reports...); err != nil {
 		return out, err
 	}
