@@ -32,8 +32,8 @@ func ParseShorts(text []byte, spans []Span, positions []int32, mark byte, coeffi
 	coefficients, scales = coefficients[:len(positions)], scales[:len(positions)]
 	for i, position := range positions {
 		span := spans[position]
-		if size := span.End - span.Start; size <= 8 && int(span.Start)+8 <= len(text) {
-			if word := digitWord(text[span.Start:], size); nonDigits(word) == 0 {
+		if end, size := int(span.End), span.End-span.Start; size <= 8 && end >= 8 && end <= len(text) {
+			if word := digitWord(binary.LittleEndian.Uint64(text[end-8:end]), size); nonDigits(word) == 0 {
 				coefficients[i], scales[i] = wordValue(word), uint8((size-1)>>8) // NoValue if it is empty
 				continue
 			}
@@ -61,7 +61,7 @@ func ParseShort(text []byte, mark byte) (coefficient int64, scale uint8) {
 			copy(padded[:], text)
 			room = padded[:]
 		}
-		word := digitWord(room, uint32(size))
+		word := digitWord(binary.LittleEndian.Uint64(room)<<((64-8*size)&63), uint32(size))
 		text = text[size:]
 		if others := nonDigits(word); others != 0 {
 			at := bits.TrailingZeros64(others) & 56
@@ -81,10 +81,11 @@ func ParseShort(text []byte, mark byte) (coefficient int64, scale uint8) {
 
 const eachByte = 0x0101010101010101
 
-// digitWord returns the first size bytes of text, which has eight, as digits with zeros before them. The first is lowest.
-func digitWord(text []byte, size uint32) uint64 {
-	return (binary.LittleEndian.Uint64(text) ^ eachByte*'0') << (64 - 8*size)
-}
+// lastBytes has a mask for each number of a word's last bytes, which are its highest.
+var lastBytes = [...]uint64{0, 0xff << 56, 0xffff << 48, 0xffffff << 40, 0xffffffff << 32, 0xffffffffff << 24, 0xffffffffffff << 16, 0xffffffffffffff << 8, math.MaxUint64}
+
+// digitWord returns the last size bytes of a word of text as digits, with zeros before them.
+func digitWord(text uint64, size uint32) uint64 { return (text ^ eachByte*'0') & lastBytes[size] }
 
 // nonDigits has a bit for each byte of a word that is no digit, and perhaps for one after a byte that is not ASCII.
 func nonDigits(word uint64) uint64 { return (word + eachByte*(0x7f-9) | word) & (eachByte * 0x80) }
