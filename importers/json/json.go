@@ -32,9 +32,9 @@ type Reader struct {
 	headings *format.Headings
 
 	header []string
-	// columns has the column of each key as it is written. order has the keys of
+	// members has the column of each key as it is written. order has the keys of
 	// the last record, which the next is likely to repeat.
-	columns map[string]int
+	members map[string]member
 	order   []member
 	// lastSet has, for each column, the last record that had it.
 	lastSet []int
@@ -44,6 +44,12 @@ type Reader struct {
 	// announced is how many columns the loader has been told of. held is a record that has more.
 	announced int
 	held      []*string
+
+	source *source
+	// chunks, if set, reads in place of the decoder. That starts at base, and goes on at least until orderlyUntil.
+	chunks             *chunks
+	base, orderlyUntil int64
+	isCopy             bool
 }
 
 type member struct {
@@ -53,10 +59,10 @@ type member struct {
 
 // NewReader returns a reader of a file that Is knows.
 func NewReader(r io.Reader, f *format.Format) (*Reader, error) {
-	text := importers.NewText(r, f.Layout.Encoding)
+	text := &source{file: importers.NewText(r, f.Layout.Encoding)}
 	reader := &Reader{
-		decoder: jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true)), // they are found here, at less cost
-		format:  f, headings: f.Headings(), columns: map[string]int{}, lastSet: make([]int, len(f.Fields)), announced: -1,
+		decoder: newDecoder(text), source: text, orderlyUntil: chunkSize,
+		format: f, headings: f.Headings(), members: map[string]member{}, lastSet: make([]int, len(f.Fields)), announced: -1,
 	}
 	for _, field := range f.Fields {
 		reader.header = append(reader.header, field.Name)
@@ -95,6 +101,15 @@ func (r *Reader) absent() (names []string) {
 func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 	if r.announced < 0 {
 		return nil, r.begin(cells)
+	}
+	if r.chunks == nil && r.mayChunk() {
+		r.startChunks()
+	}
+	if r.chunks != nil {
+		if finish := r.nextChunk(cells); finish != nil {
+			return finish, nil
+		}
+		r.stopChunks()
 	}
 	for r.held == nil && !cells.Full() && err == nil {
 		if err = r.readRecord(cells); err == nil && len(r.header) > r.announced {
@@ -166,12 +181,12 @@ func (r *Reader) readRecord(cells *importers.Cells) error {
 		case errors.Is(err, io.EOF):
 			return io.EOF
 		case err != nil:
-			return explain(r.records+1, err)
+			return r.explain(r.records+1, err)
 		case kind == '{':
 			r.records++
-			return explain(r.records, r.readMembers(cells))
+			return r.explain(r.records, r.readMembers(cells))
 		case kind != ']' && (kind != '[' || depth > 1):
-			return fmt.Errorf("record %d, before byte %d, is not a JSON object", r.records+1, r.decoder.InputOffset())
+			return fmt.Errorf("record %d, before byte %d, is not a JSON object", r.records+1, r.offset())
 		}
 	}
 }
@@ -185,9 +200,11 @@ func (r *Reader) readMembers(cells *importers.Cells) error {
 			return err
 		}
 		if i == len(r.order) || r.order[i].key != string(key) {
-			if r.order = append(r.order[:i], member{string(key), r.columnOf(key)}); len(r.columns) > MaxKeys {
-				return fmt.Errorf("the records have over the limit of %d different keys", MaxKeys)
+			m, err := r.memberOf(key)
+			if err != nil {
+				return err
 			}
+			r.order = append(r.order[:i], m)
 		}
 		column := r.order[i].column
 		if r.lastSet[column] == r.records {
@@ -208,9 +225,14 @@ func (r *Reader) readMembers(cells *importers.Cells) error {
 	return err
 }
 
-func (r *Reader) columnOf(key jsontext.Value) int {
-	if column, ok := r.columns[string(key)]; ok {
-		return column
+func (r *Reader) memberOf(key jsontext.Value) (member, error) {
+	switch m, ok := r.members[string(key)]; {
+	case ok:
+		return m, nil
+	case r.isCopy:
+		return m, errNewKey
+	case len(r.members) == MaxKeys:
+		return m, fmt.Errorf("the records have over the limit of %d different keys", MaxKeys)
 	}
 	name := string(appendText(nil, key))
 	fields, _ := r.headings.Match([]string{name})
@@ -221,8 +243,9 @@ func (r *Reader) columnOf(key jsontext.Value) int {
 	if column < 0 {
 		column, r.header, r.lastSet, r.row = len(r.header), append(r.header, name), append(r.lastSet, 0), append(r.row, importers.Span{})
 	}
-	r.columns[string(key)] = column
-	return column
+	m := member{string(key), column}
+	r.members[m.key] = m
+	return m, nil
 }
 
 // appendText appends a valid value as a cell. A number keeps its digits, and an object or array stays JSON.
@@ -243,7 +266,7 @@ func appendText(text []byte, value jsontext.Value) []byte {
 	return append(text, value...)
 }
 
-func explain(record int, err error) error {
+func (r *Reader) explain(record int, err error) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case err == nil:
@@ -255,5 +278,5 @@ func explain(record int, err error) error {
 	case strings.Contains(syntax.Err.Error(), "UTF-8"):
 		return fmt.Errorf(`record %d is not UTF-8; name the file's encoding, as in LAYOUT { ENCODING "windows-1252"; }`, record)
 	}
-	return fmt.Errorf("record %d is not valid JSON at byte %d: %w", record, syntax.ByteOffset+1, syntax.Err)
+	return fmt.Errorf("record %d is not valid JSON at byte %d: %w", record, r.base+syntax.ByteOffset+1, syntax.Err)
 }

@@ -3,10 +3,13 @@ package filetest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/shopspring/decimal"
@@ -111,4 +114,27 @@ func TestGESMESInUTF8MustSaySo(t *testing.T) {
 	resaved := strings.Replace(written(t, result, edit.To("gesmes"), edit.Header("charset", "UNOY")), "UNOY", "UNOC", 1)
 	assert.Contains(t, refusal(t, fields, text(resaved)), "UNB declares ISO 8859-1, but the text reads as UTF-8")
 	assert.Contains(t, written(t, run(t, fields, text(resaved), edit.Layout("d", "encoding", "utf-8"))), "\nZürich,2024,1")
+}
+
+func TestLongJSONLines(t *testing.T) {
+	const records, firstLate = 150_000, 100_000
+	lines, want := make([]string, records), []string{"A,X,late"}
+	for i := range lines {
+		late := ""
+		switch lines[i] = fmt.Sprintf(`{"A":"record number %d","X":%[1]d}`, i); {
+		case i >= firstLate && i%20_000 == 0:
+			lines[i], late = fmt.Sprintf("{\"X\":%d,\"late\":[\n{}],\"A\":\"record number %[1]d\"}", i), "[{}]"
+		case i == 70_000:
+			lines[i] = fmt.Sprintf(`{"a":"record number %d","X":%[1]d}`, i)
+		}
+		want = append(want, fmt.Sprintf("record number %d,%[1]d,%s", i, late))
+	}
+	file := strings.Join(lines, "\n")
+	assert.Equal(t, append(want, ""), strings.Split(written(t, run(t, pair, text(file))), "\n"))
+
+	at := strings.Index(file, `"X":95000}`)
+	assert.Contains(t, refusal(t, pair, text(file[:at]+"?"+file[at:])), fmt.Sprintf("record 95001 is not valid JSON at byte %d:", at+1))
+	assert.Contains(t, refusal(t, pair, text(file[:at])), "cut off at record 95001")
+	failing := io.MultiReader(strings.NewReader(file[:at]), iotest.ErrReader(errors.New("the line dropped")))
+	assert.Contains(t, refusal(t, pair, edit.Reader(failing)), "the line dropped")
 }
