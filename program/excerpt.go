@@ -10,9 +10,16 @@ import (
 
 // AmongRows returns whether a ROW is one of some.
 func AmongRows(row fn.Expr, rows []int64) fn.Expr {
+	// Past this, planning a list of numbers takes longer than spelling each ROW for a list of strings, which In packs.
+	const long = 2000
 	list := make([]fn.Expr, len(rows))
 	for i, n := range rows {
-		list[i] = fn.Int(int(n))
+		if list[i] = fn.Int(int(n)); len(rows) > long {
+			list[i] = fn.FullText(list[i])
+		}
+	}
+	if len(rows) > long {
+		row = fn.FullText(row)
 	}
 	return fn.In(row, list...)
 }
