@@ -26,7 +26,7 @@ func Datasets(out io.Writer, res *edit.Result, o Options) error {
 			continue
 		}
 		fmt.Fprintln(&b, w.Say("labelled", printable(d.Name), w.Count("count.records", d.Len)))
-		if err := firstRecords(&b, d); err != nil {
+		if err := writeRecords(&b, d.First(shownRecords)); err != nil {
 			return err
 		}
 		if more := d.Len - shownRecords; more > 0 {
@@ -38,7 +38,7 @@ func Datasets(out io.Writer, res *edit.Result, o Options) error {
 	return err
 }
 
-func firstRecords(w io.Writer, d *edit.Dataset) error {
+func writeRecords(w io.Writer, d *edit.Dataset) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	line := func(cell func(i int) string) {
 		cells := make([]string, len(d.Fields))
@@ -48,15 +48,11 @@ func firstRecords(w io.Writer, d *edit.Dataset) error {
 		fmt.Fprintf(table, "  %s\n", strings.Join(cells, "\t"))
 	}
 	line(func(i int) string { return d.Fields[i].Name })
-	shown := 0
 	for row, err := range d.Rows() {
 		if err != nil {
 			return err
 		}
 		line(func(i int) string { return format.Text(row[i]) })
-		if shown++; shown == shownRecords {
-			break
-		}
 	}
 	return table.Flush()
 }

@@ -55,17 +55,13 @@ func (o *outcome) excerpts(ctx context.Context, most int) ([]*edit.Excerpt, erro
 		}
 	}
 	if changes := o.res.Dataset("changes"); len(choices) > 0 && changes.Len > 0 {
-		read := 0
-		for row, err := range changes.Rows() {
+		for row, err := range changes.First(most / 5).Rows() {
 			if err != nil {
 				return nil, err
 			}
 			dataset := format.Text(row[0])
 			position, _ := row[1].(int64)
 			choices[dataset].add(placeOf(dataset, position, format.Text(row[2])), most)
-			if read++; read >= most/5 {
-				break
-			}
 		}
 	}
 	for turn, rules := 0, o.failing(); len(rules) > 0; turn++ {
