@@ -138,3 +138,18 @@ func TestLongJSONLines(t *testing.T) {
 	failing := io.MultiReader(strings.NewReader(file[:at]), iotest.ErrReader(errors.New("the line dropped")))
 	assert.Contains(t, refusal(t, pair, edit.Reader(failing)), "the line dropped")
 }
+
+func TestFirstRecords(t *testing.T) {
+	all, csv := entries(5000)
+	d := run(t, entryFields, text(csv)).Dataset("d")
+	for _, n := range []int{0, 3, len(all) + 1} {
+		var ids []any
+		for row, err := range d.First(n).Rows() {
+			require.NoError(t, err)
+			require.EqualValues(t, len(ids), row[0])
+			ids = append(ids, row[0])
+		}
+		assert.Len(t, ids, min(n, len(all)))
+		assert.EqualValues(t, len(ids), d.First(n).Len)
+	}
+}

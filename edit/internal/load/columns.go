@@ -12,8 +12,8 @@ import (
 type columnScratch struct {
 	// cells has a span for each row that has been spelt.
 	cells importers.Cells
-	// firstRows has, for each entry, the first row that has it, from 1.
-	firstRows []int32
+	// firstRows has, for each entry, the first row that has it, from 1. sources has that of each row, from 0.
+	firstRows, sources []int32
 }
 
 // convertColumns is convert for a batch that comes column by column.
@@ -68,13 +68,17 @@ func (w *worker) convertColumns(cells *importers.Cells) (*store.Block, error) {
 // convertEntries converts only the first row that has each entry.
 func (s *columnScratch) convertEntries(c *converter, column *importers.Column, convertRow func(row int)) {
 	s.firstRows = append(s.firstRows[:0], make([]int32, column.EntryCount)...)
+	s.sources = slices.Grow(s.sources[:0], len(column.Entries))[:len(column.Entries)]
+	firstRows, sources := s.firstRows, s.sources
 	for row, entry := range column.Entries {
-		if first := s.firstRows[entry]; first > 0 {
-			c.repeat(row, int(first-1))
-		} else if s.firstRows[entry] = int32(row + 1); c.strings.Size() <= importers.MaxSpelt {
-			convertRow(row)
+		if firstRows[entry] == 0 {
+			if firstRows[entry] = int32(row + 1); c.strings.Size() <= importers.MaxSpelt {
+				convertRow(row)
+			}
 		}
+		sources[row] = firstRows[entry] - 1
 	}
+	c.repeat(sources)
 }
 
 // spell lays out the texts of a whole column.

@@ -82,15 +82,15 @@ func (c *converter) convert(cells *importers.Cells, spans []importers.Span, posi
 	}
 }
 
-// repeat gives a row the value and the faults of an earlier one.
-func (c *converter) repeat(row, earlier int) {
+// repeat gives each row the value and the faults of its source.
+func (c *converter) repeat(sources []int32) {
 	if c.isText() {
-		c.strings.Repeat(row, earlier)
+		c.strings.Repeat(sources)
 	} else {
-		c.numbers.Repeat(row, earlier)
+		c.numbers.Repeat(sources)
 	}
-	c.mistyped.repeat(row, earlier)
-	c.overlong.repeat(row, earlier)
+	c.mistyped.repeat(sources)
+	c.overlong.repeat(sources)
 }
 
 // set converts a cell that is not empty, of any kind but String.
@@ -216,9 +216,9 @@ func (f *faults) set(row int, text []byte) {
 	f.texts.Set(row, text)
 }
 
-func (f *faults) repeat(row, earlier int) {
+func (f *faults) repeat(sources []int32) {
 	if f.any {
-		f.texts.Repeat(row, earlier)
+		f.texts.Repeat(sources)
 	}
 }
 

@@ -51,10 +51,16 @@ func (n *Numbers) SetScales(scales []uint8) {
 // SetNull sets a row to null.
 func (n *Numbers) SetNull(row int) { n.low[row], n.tags[row] = 0, 0 }
 
-// Repeat sets a row to what an earlier one has.
-func (n *Numbers) Repeat(row, earlier int) {
-	if n.low[row], n.tags[row] = n.low[earlier], n.tags[earlier]; len(n.high) > 0 {
-		n.high[row] = n.high[earlier]
+// Repeat sets each row to what its source has, which is itself or an earlier row.
+func (n *Numbers) Repeat(sources []int32) {
+	repeat(n.low, sources)
+	repeat(n.tags, sources)
+	repeat(n.high, sources[:len(n.high)])
+}
+
+func repeat[T Integer](values []T, sources []int32) {
+	for row, source := range sources {
+		values[row] = values[source]
 	}
 }
 

@@ -66,8 +66,8 @@ func (s *Strings) Set(row int, text []byte) {
 // Size returns how many bytes the distinct strings of the vector have.
 func (s *Strings) Size() int { return len(s.text) }
 
-// Repeat sets a row to what an earlier one has.
-func (s *Strings) Repeat(row, earlier int) { s.tags[row] = s.tags[earlier] }
+// Repeat is as for Numbers.
+func (s *Strings) Repeat(sources []int32) { repeat(s.tags, sources) }
 
 func (s *Strings) home(key uint64) int { return int(key*0x9e3779b97f4a7c15>>40) & (len(s.slots) - 1) }
 
