@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -38,4 +41,18 @@ func TestNoCredentialsAsksNoServer(t *testing.T) {
 
 	_, _, err = store.Get(t.Context(), "s3://bucket")
 	require.ErrorContains(t, err, "s3://BUCKET/KEY")
+}
+
+func TestOwnClient(t *testing.T) {
+	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.Path) }))
+	defer mock.Close()
+	store := New(s3.New(s3.Options{
+		BaseEndpoint: &mock.URL, UsePathStyle: true, Region: "us-east-1", Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),
+	}))
+	content, _, err := store.Get(t.Context(), "s3://bucket/key")
+	require.NoError(t, err)
+	defer content.Close()
+	path, err := io.ReadAll(content)
+	require.NoError(t, err)
+	assert.Equal(t, "/bucket/key", string(path))
 }

@@ -11,12 +11,16 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/parquet-go/parquet-go"
 	"github.com/shopspring/decimal"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit"
+	arrowreader "github.com/editgo/edit-go/importers/arrow"
 )
 
 // These inputs go past the first batch, after which typed sources hand over columns.
@@ -71,6 +75,63 @@ func TestLargeParquetIsAsItsCSV(t *testing.T) {
 	assert.Contains(t, refusal(t, entryFields, asParquet(t, all)), "record 45679: NOTE is not UTF-8")
 }
 
+func TestDamagedParquetNeverPanics(t *testing.T) {
+	all, _ := entries(6000)
+	var file bytes.Buffer
+	require.NoError(t, parquet.Write(&file, all, parquet.PageBufferSize(2000)))
+	random, refused := rand.New(rand.NewPCG(5, 6)), 0
+	for range 40 {
+		damaged := bytes.Clone(file.Bytes())
+		damaged[random.IntN(len(damaged))] ^= 1 << random.IntN(8)
+		if _, err := try(t, entryFields, edit.Reader(bytes.NewReader(damaged))); err != nil {
+			refused++
+		}
+	}
+	assert.Greater(t, refused, 20) // its pages have checksums
+}
+
+// A frame is a stream of one batch.
+type frame struct {
+	arrow.RecordBatch
+	read bool
+}
+
+func (f *frame) Read() (arrow.RecordBatch, error) {
+	if f.read {
+		return nil, io.EOF
+	}
+	f.read = true
+	return f.RecordBatch, nil
+}
+
+func TestLargeArrowIsAsItsCSV(t *testing.T) {
+	const fields = "CODE STRING 3, COUNT NUMBER 3, RATIO DOUBLE, CENTS DOUBLE 6.1"
+	all, _ := entries(20_000)
+	csv, records := bytes.NewBufferString("CODE,COUNT,RATIO,CENTS\n"), []map[string]any{}
+	for _, e := range all {
+		cents := decimal.New(e.Cents, -2)
+		if records = append(records, map[string]any{"CODE": e.Code, "COUNT": e.Count, "RATIO": e.Ratio, "CENTS": cents}); e.Code != nil {
+			fmt.Fprintf(csv, "%s,%d,%s,%s\n", *e.Code, *e.Count, decimal.NewFromFloat(*e.Ratio), cents)
+		} else {
+			fmt.Fprintf(csv, ",,,%s\n", cents)
+		}
+	}
+	source, err := json.Marshal(records)
+	require.NoError(t, err)
+	batch, _, err := array.RecordFromJSON(memory.DefaultAllocator, arrow.NewSchema([]arrow.Field{
+		{Name: "CODE", Type: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}},
+		{Name: "COUNT", Type: arrow.PrimitiveTypes.Int64},
+		{Name: "RATIO", Type: arrow.PrimitiveTypes.Float64},
+		{Name: "CENTS", Type: &arrow.Decimal128Type{Precision: 18, Scale: 2}},
+	}, nil), bytes.NewReader(source))
+	require.NoError(t, err)
+	reader := arrowreader.NewReader(&frame{RecordBatch: batch})
+	defer reader.Close()
+	want, got := run(t, fields, text(csv.String())), run(t, fields, edit.Cells(reader))
+	assert.Equal(t, want.Rules(), got.Rules())
+	assert.Equal(t, strings.Split(written(t, want), "\n"), strings.Split(written(t, got), "\n"))
+}
+
 func TestTextFormsKeepEveryByte(t *testing.T) {
 	type record struct{ A string }
 	var records []record
@@ -86,7 +147,8 @@ func TestTextFormsKeepEveryByte(t *testing.T) {
 	assert.Equal(t, records, got)
 
 	nulls := edit.Structs([]struct{ A *string }{{}, {new("a")}, {}})
-	assert.Equal(t, "{\"A\":null}\n{\"A\":\"a\"}\n{\"A\":null}\n", written(t, run(t, "A STRING", nulls), edit.To("jsonl")))
+	lines := strings.Fields(written(t, run(t, "A STRING", nulls), edit.To("jsonl")))
+	assert.Equal(t, []string{`{"A":null}`, `{"A":"a"}`, `{"A":null}`}, lines)
 }
 
 func TestDuplicatesAmongManyKeys(t *testing.T) {
