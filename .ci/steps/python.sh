@@ -5,8 +5,8 @@ conda=$TOOLS/python-3.12
 PATH=$conda/bin:$PATH
 repository=$PWD site=$WORK/site
 
-ruff check --no-cache cmd/libedit examples/notebook
-ruff format --no-cache --check cmd/libedit examples/notebook
+ruff check --no-cache .
+ruff format --no-cache --check .
 mypy --cache-dir "$WORK/mypy"
 
 pip wheel --quiet --no-build-isolation --no-index --wheel-dir "$WORK/wheel" .
