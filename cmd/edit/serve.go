@@ -96,23 +96,31 @@ func (f *serveFlags) serve(cmd *cobra.Command, _ []string) error {
 
 // open listens, and returns the URL to tell users.
 func (f *serveFlags) open() (net.Listener, string, error) {
-	listener, err := net.Listen("tcp", f.listen)
+	at, err := net.ResolveTCPAddr("tcp", f.listen)
 	if err != nil {
-		return nil, "", fmt.Errorf("%w (see --listen)", err)
+		return nil, "", fmt.Errorf("--listen: %w", err)
 	}
-	scheme, at := "http://", *listener.Addr().(*net.TCPAddr)
+	var secure *tls.Config
 	if f.certificate != "" || f.key != "" {
 		pair, err := tls.LoadX509KeyPair(f.certificate, f.key)
 		if err != nil {
-			return nil, "", errors.Join(fmt.Errorf("--tls-cert and --tls-key: %w", err), listener.Close())
+			return nil, "", fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
-		scheme, listener = "https://", tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{pair}})
+		secure = &tls.Config{Certificates: []tls.Certificate{pair}}
 	} else if !at.IP.IsLoopback() && f.URL == "" {
-		return nil, "", errors.Join(errors.New("beyond loopback, passwords would cross the network as they are typed: "+
-			"give --tls-cert and --tls-key, or the --url of a proxy that serves HTTPS"), listener.Close())
+		return nil, "", errors.New("beyond loopback, passwords would cross the network as they are typed: " +
+			"give --tls-cert and --tls-key, or the --url of a proxy that serves HTTPS")
 	}
-	if at.IP.IsUnspecified() {
+	listener, err := net.Listen("tcp", at.String())
+	if err != nil {
+		return nil, "", fmt.Errorf("%w (see --listen)", err)
+	}
+	if at.Port = listener.Addr().(*net.TCPAddr).Port; at.IP == nil || at.IP.IsUnspecified() {
 		at.IP = net.IPv4(127, 0, 0, 1)
+	}
+	scheme := "http://"
+	if secure != nil {
+		scheme, listener = "https://", tls.NewListener(listener, secure)
 	}
 	return listener, cmp.Or(strings.TrimRight(f.URL, "/"), scheme+at.String()), nil
 }

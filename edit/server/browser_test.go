@@ -156,6 +156,7 @@ func TestFromFirstStartToAReportInEachRole(t *testing.T) {
 	b.see(".notice", "no administrator yet")
 	link := s.url + s.Invite()
 	b.do(chromedp.Navigate(link))
+	b.until(`document.querySelector(".brand img").naturalWidth`)
 	b.look("setup")
 	b.submit("main form", "name", "admin", "password", password)
 	b.submit("#new-domain", "name", "sbs", "title", "Structural business statistics")

@@ -101,10 +101,14 @@ func (s *Server) keepHouse(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticks:
+			s.tidy(unusedSince)
 		}
-		if err := errors.Join(s.sweep(unusedSince), s.dropExpired()); err != nil {
-			s.config.Log.Error("cannot tidy up", "error", err)
-		}
+	}
+}
+
+func (s *Server) tidy(unusedSince map[string]time.Time) {
+	if err := errors.Join(s.sweep(unusedSince), s.dropExpired()); err != nil {
+		s.config.Log.Error("cannot tidy up", "error", err)
 	}
 }
 

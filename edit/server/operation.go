@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/editgo/edit-go/edit/server/internal/openapi"
 )
@@ -83,7 +84,10 @@ func (s *Server) decode(c *call, o *openapi.Operation, needs role, in any) error
 	if o.TakesFile && strings.HasPrefix(c.Header.Get("Content-Type"), "multipart/") {
 		return refuse(http.StatusUnsupportedMediaType, "Send the file itself as the body, not a form.")
 	}
-	if o.Body != nil {
+	if o.Body != nil { // a client that stalls must not keep its connection
+		control := http.NewResponseController(c.w)
+		_ = control.SetReadDeadline(time.Now().Add(2 * time.Minute))
+		defer func() { _ = control.SetReadDeadline(time.Time{}) }()
 		return decodeJSON(c.Body, in)
 	}
 	return decodeQuery(c.URL.RawQuery, in)

@@ -93,7 +93,7 @@ func routes() []route {
 		page("/domains/{domain}/jobs", asUser, "jobs", (*S).jobsPage),
 		page("/domains/{domain}/jobs/{id}", asUser, "job", (*S).getJob),
 		page("/domains/{domain}/inbox", asUser, "inbox", (*S).inboxPage),
-		page("/domains/{domain}/members", asAdministrator, "members", (*S).listMembers),
+		page("/domains/{domain}/members", asAdministrator, "members", (*S).membersPage),
 	}
 }
 

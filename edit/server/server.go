@@ -143,9 +143,10 @@ func Open(c Config) (_ *Server, err error) {
 	}
 	s.handler = s.newHandler()
 	s.requests, s.queue = s.newPool(c.Limits.Workers, c.Limits.RequestTime), newQueue(s)
-	if err := cmp.Or(s.queue.recover(), s.sweep(nil)); err != nil {
+	if err := s.queue.recover(); err != nil {
 		return nil, errors.Join(err, s.db.Close())
 	}
+	s.tidy(nil)
 
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())

@@ -8,16 +8,14 @@ import (
 	"github.com/editgo/edit-go/edit/server/internal/worker"
 )
 
-// This file gathers the data of the pages that show more than one operation gives.
-
 type loginView struct {
 	Next       string `json:"next"`
-	OIDC, Open bool   `json:"-"`
+	OIDC, Managed bool   `json:"-"`
 }
 
 func (s *Server) loginPage(_ *call, v loginView) (_ loginView, err error) {
 	v.OIDC = s.config.OIDC.Issuer != ""
-	v.Open, err = s.HasAdministrator()
+	v.Managed, err = s.HasAdministrator()
 	return v, err
 }
 
@@ -44,6 +42,19 @@ func (s *Server) administrationPage(c *call, _ none) (v administrationView, err 
 	v.Groups, errs[1] = s.listGroups(c, none{})
 	v.Domains, errs[2] = list(s, domains)
 	return v, cmp.Or(errs[:]...)
+}
+
+type membersView struct {
+	members
+	// Known has the names to suggest, for one who may see them all.
+	Known administrationView
+}
+
+func (s *Server) membersPage(c *call, _ none) (v membersView, err error) {
+	if v.members = c.domain.members; c.may(serverAdministrator) {
+		v.Known, err = s.administrationPage(c, none{})
+	}
+	return v, err
 }
 
 // shown returns the words for a failure that belongs on a page, beside the form that can mend it.

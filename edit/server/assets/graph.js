@@ -9,6 +9,13 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
+// stepsOf joins the datasets that one step makes from the same others.
+function stepsOf(edges) {
+  const made = [...Map.groupBy(edges, edge => `${edge.step}\n${edge.to}`).values()];
+  return [...Map.groupBy(made, own => JSON.stringify([own[0].step, own.map(edge => edge.from)])).values()].map(same => (
+    { step: same[0][0].step, reads: same[0].map(edge => edge.from), makes: same.map(own => own[0].to) }));
+}
+
 // nodesOf gives a step a node of its own, and a dataset a new one each time that a step changes it. The graph then has no cycle.
 function nodesOf(edges) {
   const nodes = [], latest = new Map();
@@ -17,11 +24,10 @@ function nodesOf(edges) {
     return nodes.at(-1);
   };
   const current = name => latest.get(name) ?? latest.set(name, add(name, "input", [])).get(name);
-  for (const [step, own] of Map.groupBy(edges, edge => edge.step || edge.to)) {
-    let from = [...new Set(own.map(edge => edge.from))].map(current);
-    const made = [...new Set(own.map(edge => edge.to))];
-    if (made.length > 1 || made[0] !== step) from = [add(step, "step", from)];
-    for (const name of made) latest.set(name, add(name, "result", from));
+  for (const { step, reads, makes } of stepsOf(edges)) {
+    let from = reads.map(current);
+    if (step && makes.some(name => name !== step)) from = [add(step, "step", from)];
+    for (const name of makes) latest.set(name, add(name, "result", from));
   }
   return nodes;
 }
@@ -29,7 +35,7 @@ function nodesOf(edges) {
 export function graph(edges) {
   const nodes = nodesOf(edges), rows = [...Map.groupBy(nodes, node => node.row).values()];
   const widthOf = row => row.reduce((sum, node) => sum + node.width + gap, gap);
-  const width = Math.max(...rows.map(widthOf)) + 60, height = (rows.length - 1) * rowHeight + boxHeight + 2;
+  const width = Math.max(...rows.map(widthOf)) + 20, height = (rows.length - 1) * rowHeight + boxHeight + 2;
   for (const row of rows) {
     let x = (width - widthOf(row)) / 2 + gap;
     for (const node of row) {
@@ -43,5 +49,7 @@ export function graph(edges) {
   }));
   const boxes = nodes.map(({ name, kind, x, y, width }) => shape("g", { class: kind },
     shape("rect", { x: x - width / 2, y, width, height: boxHeight, rx: kind === "step" ? 13 : 5 }), shape("text", { x, y: y + 17 }, name)));
-  return shape("svg", { width, height, role: "img" }, ...arrows, ...boxes);
+  const picture = shape("svg", { width, viewBox: `0 0 ${width} ${height}`, role: "img" }, ...arrows, ...boxes);
+  picture.style.minWidth = `${width * .7}px`; // any smaller could not be read
+  return picture;
 }

@@ -131,16 +131,23 @@ func (w *worker) progress(p edit.Progress) {
 	}
 }
 
-func replyOf(result any, err error) (r reply) {
+// These bound what the server holds in its own memory.
+const (
+	maxResult  = 32_000_000
+	maxMessage = 20_000
+)
+
+func replyOf(result any, err error) reply {
 	if err == nil {
-		r.Result, err = json.Marshal(result)
+		var text []byte
+		if text, err = json.Marshal(result); len(text) > maxResult {
+			err = fmt.Errorf("the answer is over the limit of %d MB; ask for fewer rows or findings", maxResult/1_000_000)
+		} else if err == nil {
+			return reply{Result: text}
+		}
 	}
-	if diagnostics, ok := errors.AsType[edit.Diagnostics](err); ok {
-		r.Failure = &Failure{err.Error(), diagnostics}
-	} else if err != nil {
-		r.Failure = &Failure{Message: withoutPaths(err.Error())}
-	}
-	return r
+	diagnostics, _ := errors.AsType[edit.Diagnostics](err)
+	return reply{Failure: &Failure{fmt.Sprintf("%.*s", maxMessage, withoutPaths(err.Error())), diagnostics}}
 }
 
 // withoutPaths takes the server's files out of a message. They are all in the folder that has the pool's temporary one.

@@ -37,7 +37,10 @@ func newGuard(limit int64) guard {
 	return g
 }
 
-func (g guard) start() { g.ticker.Reset(guardInterval) }
+func (g guard) start() {
+	debug.SetGCPercent(400) // a small run would collect several times, and the limit bounds a large one
+	g.ticker.Reset(guardInterval)
+}
 
 // stop reports whether the task has left much behind.
 func (g guard) stop() bool {

@@ -38,9 +38,6 @@ type Column struct {
 	Type string `json:"type"`
 }
 
-// maxTableSize bounds the text in a Table, which the server holds in its own memory.
-const maxTableSize = 16 << 20
-
 func (q Query) request() request { return request{Query: &q} }
 
 func (q Query) do(ctx context.Context, w *worker) (Table, error) {
@@ -93,7 +90,6 @@ func (q Query) start(ctx context.Context, w *worker) (*edit.Result, error) {
 }
 
 func (t *Table) fill(d *edit.Dataset, offset, limit int64) error {
-	size := 0
 	for row, err := range d.Rows() {
 		if err != nil || int64(len(t.Rows)) == limit {
 			return err
@@ -105,13 +101,9 @@ func (t *Table) fill(d *edit.Dataset, offset, limit int64) error {
 		for i, value := range row {
 			if value != nil {
 				cells[i] = new(format.Text(value))
-				size += len(*cells[i])
 			}
 		}
 		t.Rows = append(t.Rows, cells)
-		if size > maxTableSize {
-			return fmt.Errorf("the rows have more than the %d MB that can be shown; export them", maxTableSize>>20)
-		}
 	}
 	return nil
 }
