@@ -100,8 +100,8 @@ func TestLimitsHoldAndTheServerGoesOn(t *testing.T) {
 	}
 
 	for _, script := range []string{
-		`function f() { const all = []; for (;;) all.push(new Uint8Array(1e7).fill(1)) }`,
-		`function f() { return new Uint8Array(2e9).fill(1).length > 0 }`,
+		`function f() { const all = []; for (;;) all.push(new Uint8Array(1e7)) }`,
+		`function f() { const all = new Uint8Array(2e9); for (;;) all[0]++ }`,
 	} {
 		c.ok("PUT definitions/greedy.js", object{"text": script})
 		assert.Equal(t, "it needs more memory than the limit of 300 MB", c.run("greedy.edit", scriptRules("greedy.js")).get("error"))

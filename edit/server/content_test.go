@@ -80,7 +80,9 @@ func TestInboxFollowsTheDomain(t *testing.T) {
 	}
 	route := object{"dataset": "SBS_SHOPS_A", "definition": "shop.edit", "parameters": object{"MOST": "{YEAR}"}}
 	assert.Contains(t, c.refused(422, "PUT inbox/routes/shops", route), `no parameter "MOST"`)
-	route["parameters"] = object{"LEAST": "{PERIOD}"}
+	route["parameters"], route["layout"] = object{"LEAST": "{PERIOD}"}, object{"colour": "red"}
+	assert.Contains(t, c.refused(422, "PUT inbox/routes/shops", route), "layout of data")
+	delete(route, "layout")
 	c.ok("PUT inbox/routes/shops", route)
 	c.refused(409, "DELETE /domains/trade", nil)
 

@@ -28,7 +28,6 @@ import (
 
 func (s *Server) tempDir() string { return filepath.Join(s.config.Dir, "tmp") }
 
-// tempPath never returns a path twice, since workers know compiled programs by their paths.
 func (s *Server) tempPath() string { return filepath.Join(s.tempDir(), rand.Text()) }
 
 func (s *Server) path(in scope, parts ...string) string {

@@ -31,6 +31,8 @@ type routing struct {
 	programRef
 	Input          string            `json:"input,omitempty" doc:"The input that takes the file; by default the one that has no lookup."`
 	Parameters     map[string]string `json:"parameters,omitempty" doc:"They may have {DATASET}, {COUNTRY}, {YEAR}, {PERIOD} and {VERSION}."`
+	ParameterSet   string            `json:"parameterSet,omitempty"`
+	Layout         layout            `json:"layout,omitempty" doc:"Options of LAYOUT for the file."`
 	RejectWarnings bool              `json:"rejectWarnings,omitempty"`
 	Lang           string            `json:"lang,omitempty" doc:"The language of the reports."`
 }
@@ -93,12 +95,12 @@ func (s *Server) deleteInboxRoute(c *call, _ none) (none, error) {
 
 func (s *Server) watchOf(tx *store.Tx, in scope, routes []inboxRoute) (w worker.Watch, err error) {
 	for _, r := range routes {
-		o, err := findOrder(tx, in, r.programRef, arguments{})
+		o, err := findOrder(tx, in, r.programRef, arguments{ParameterSet: r.ParameterSet})
 		if err != nil {
 			return w, err
 		}
 		run := s.runOf(in, o)
-		run.Inputs[r.Input], run.Lang = worker.Data{}, r.Lang
+		run.Inputs[r.Input], run.Lang = worker.Data{Layout: r.Layout}, r.Lang
 		pattern := inbox.Pattern{Dataset: r.Dataset, Countries: r.Countries, Formats: r.Formats}
 		w.Routes = append(w.Routes, worker.Route{Name: r.Name, Pattern: pattern, Run: run, Params: r.Parameters, RejectWarnings: r.RejectWarnings})
 	}

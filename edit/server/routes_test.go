@@ -264,7 +264,7 @@ func TestEveryRouteWithAnotherDomainsThings(t *testing.T) {
 
 	chief.ok("PUT datasets/theirs", shopData)
 	assert.Contains(t, o.root.in("away").ok("GET datasets/theirs/file", nil).text, mark)
-	assert.Equal(t, `[{"name":"home","role":"administrator"}]`+"\n", chief.ok("GET /domains", nil).text)
+	assert.JSONEq(t, `[{"name": "home", "role": "administrator"}]`, chief.ok("GET /domains", nil).text)
 }
 
 func TestUsersLeaveLookupsAndOthersJobsAlone(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 )
 
 type loginView struct {
-	Next       string `json:"next"`
+	Next          string `json:"next"`
 	OIDC, Managed bool   `json:"-"`
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -41,15 +40,20 @@ type Program struct {
 	Name   string
 }
 
+func (p Program) compile(host []edit.Source) (*edit.Program, error) {
+	return edit.Compile(slices.Concat(p.Folder.sources(p.Files), host, []edit.Source{edit.Choose(p.Name)})...)
+}
+
 // keptPrograms bounds how many programs a worker keeps compiled.
 const keptPrograms = 32
 
-func (w *worker) compile(p Program) (*edit.Program, error) {
+// compiled compiles a program only if it has not been kept from an earlier run.
+func (w *worker) compiled(p Program) (*edit.Program, error) {
 	key := fmt.Sprintf("%q", p)
 	if kept, ok := w.programs[key]; ok {
 		return kept, nil
 	}
-	compiled, err := edit.Compile(slices.Concat(p.Folder.sources(p.Files), w.host, []edit.Source{edit.Choose(p.Name)})...)
+	compiled, err := p.compile(w.host)
 	if err != nil {
 		return nil, err
 	}
@@ -91,12 +95,12 @@ func (c Check) do(_ context.Context, w *worker) (Analysis, error) {
 	a := Analysis{Diagnostics: []edit.Diagnostic{}, Programs: []string{}, Formats: []string{}}
 	named := c.Name
 	c.Name = ""
-	p, err := w.compile(c.Program)
+	p, err := c.compile(w.host)
 	if choice, ok := errors.AsType[edit.ChoiceError](err); ok {
 		if a.Programs, c.Name = choice, choice[0]; slices.ContainsFunc(choice, func(name string) bool { return strings.EqualFold(name, named) }) {
 			c.Name = named
 		}
-		p, err = w.compile(c.Program)
+		p, err = c.compile(w.host)
 	} else if err == nil {
 		a.Programs = []string{p.Schema().Name}
 	}
@@ -127,5 +131,3 @@ func (c Check) do(_ context.Context, w *worker) (Analysis, error) {
 	a.Summary, err = json.Marshal(p.Summary())
 	return a, err
 }
-
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,8 @@ import (
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/report"
 )
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
 // Data is a stored file.
 type Data struct {
@@ -97,7 +100,7 @@ type prepared struct {
 }
 
 func (r Run) prepare(w *worker) (p prepared, err error) {
-	if p.program, err = w.compile(r.Program); err != nil {
+	if p.program, err = w.compiled(r.Program); err != nil {
 		return p, err
 	}
 	schema := p.program.Schema()
