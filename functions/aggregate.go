@@ -6,7 +6,7 @@ import "github.com/editgo/edit-go/format"
 // Those that grow with the group take most, a bound on its records.
 
 var (
-	opSum       = &Op{SQL: "CAST(sum({0}){over} AS {type})"}
+	opSum       = &Op{Name: "sum", SQL: "CAST(sum({0}){over} AS {type})"}
 	opFloatSum  = &Op{SQL: "fsum({0})"}
 	opCount     = &Op{SQL: "count({0})"}
 	opCountRows = &Op{SQL: "count(*)"}

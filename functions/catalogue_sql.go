@@ -9,7 +9,7 @@ import (
 var (
 	opCountDistinct = &Op{SQL: "count(DISTINCT {0})"}
 	opDateFromText  = &Op{Name: "date from text", SQL: `TRY_CAST(regexp_extract({0}, '^\d\d\d\d-\d\d-\d\d$') AS {type})`}
-	opLikeEscape    = &Op{SQL: "({0} LIKE {1} ESCAPE {2})"}
+	opLikeEscape    = &Op{Name: "like with escape", SQL: "({0} LIKE {1} ESCAPE {2})"}
 	opLoneEscape    = &Op{SQL: "((length({0}) - length(rtrim({0}, {1}))) % 2 = 1)"}
 )
 

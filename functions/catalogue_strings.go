@@ -17,6 +17,8 @@ var (
 	opLower = &Op{Name: "lower", SQL: "lower({0})"}
 	opTrim  = &Op{SQL: "trim({0}, " + blanks + ")"}
 
+	opCharacter = &Op{Name: "character", SQL: "CASE WHEN {0} BETWEEN 1 AND 55295 OR {0} BETWEEN 57344 AND 1114111 THEN chr(CAST({0} AS INTEGER)) END"}
+
 	opPadDecimals = &Op{SQL: "split_part({0}, '.', 1) || CASE WHEN {1} <= 0 THEN '' " +
 		"ELSE '.' || rpad(split_part({0}, '.', 2), CAST({1} AS INTEGER), '0') END", Precedence: Additive}
 	opPadLeft   = &Op{SQL: "repeat(' ', {1} - length({0})) || {0}", Precedence: Additive}
@@ -83,7 +85,7 @@ var stringFunctions = []*Function{
 	},
 	{
 		Name: "chr", Params: numbers("n"), Doc: "The character with Unicode number n; null if there is none.",
-		Build:    sql(StringType, "CASE WHEN {0} BETWEEN 1 AND 55295 OR {0} BETWEEN 57344 AND 1114111 THEN chr(CAST({0} AS INTEGER)) END"),
+		Build:    func(args []Expr) Expr { return opCharacter.Of(StringType, args...) },
 		Examples: []Example{{"chr(233)", "é"}, {"chr(-1)", "null"}},
 	},
 	{

@@ -38,7 +38,7 @@ var (
 
 	opMove      = &Op{Name: "move date", SQL: "CAST({0} + to_months(CAST({1} AS INTEGER)) AS DATE) + CAST({2} AS INTEGER)", Precedence: Additive}
 	opInRange   = &Op{SQL: "CASE WHEN {0} BETWEEN DATE '0001-01-01' AND DATE '9999-12-31' THEN {0} END"}
-	opDayNumber = &Op{SQL: "{0} - DATE '0001-01-01'", Precedence: Additive} // a Monday
+	opDayNumber = &Op{Name: "day number", SQL: "{0} - DATE '0001-01-01'", Precedence: Additive} // a Monday
 	opYear      = &Op{SQL: "year({0})"}
 	opMonth     = &Op{SQL: "month({0})"}
 	opDay       = &Op{SQL: "day({0})"}

@@ -18,7 +18,7 @@ var (
 	// The value is {0}, the least and greatest {1} and {2}, and the number of values {3}.
 	opWrap = &fn.Op{SQL: "CAST(CASE WHEN {0} BETWEEN {1} AND {2} THEN {0} ELSE " +
 		"((CAST({0} AS HUGEINT) - CAST({1} AS HUGEINT)) % CAST({3} AS HUGEINT) + CAST({3} AS HUGEINT)) % CAST({3} AS HUGEINT) + CAST({1} AS HUGEINT) END AS {type})"}
-	opQuotient     = &fn.Op{SQL: "CAST(divide(CAST({0} AS HUGEINT), CAST({1} AS HUGEINT)) AS {type})"}
+	opQuotient     = &fn.Op{Name: "wide quotient", SQL: "CAST(divide(CAST({0} AS HUGEINT), CAST({1} AS HUGEINT)) AS {type})"}
 	opNarrowDivide = &fn.Op{SQL: "CAST(divide({0}, {1}) AS {type})"}
 	opCoefficient  = &fn.Op{SQL: "CAST(replace(CAST({0} AS VARCHAR), '.', '') AS {type})"}
 	opWholeReal    = &fn.Op{Name: "whole real", SQL: "coalesce(TRY_CAST(TRY_CAST({0} AS HUGEINT) AS {type}), 0)"}
