@@ -49,6 +49,10 @@ type Dialect struct {
 	joinsNeedles bool
 	// fewNeedles is the most rows of a table for which IN is still the better.
 	fewNeedles float64
+	// sortsOutputs is set if a name anywhere in ORDER BY is first taken for an output of the SELECT.
+	sortsOutputs bool
+	// anyOrder is the ORDER BY of a window that needs none, if the engine asks for one.
+	anyOrder string
 }
 
 // DuckDB is the dialect of the embedded engine.
@@ -58,7 +62,7 @@ var DuckDB = &Dialect{
 	temporary: "CREATE TEMP TABLE ", drop: "DROP TABLE ", inserts: true,
 }
 
-var dialects = []*Dialect{DuckDB, Postgres}
+var dialects = []*Dialect{DuckDB, Postgres, Spark}
 
 // DialectNames returns the names of the dialects that there are.
 func DialectNames() (names []string) {

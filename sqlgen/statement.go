@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -63,7 +64,11 @@ func (s *statement) defined(items []string, defs []program.Def) string {
 // query writes q, with its columns under the names that they were given.
 func (s *statement) query(q program.Query) string {
 	items, from := s.selectFrom(q.Rel, needs(), queryExprs(q)...)
-	values, order := items[:len(q.Defs)], s.orderBy(q.Order, items[len(q.Defs):], from+".")
+	values, keys := items[:len(q.Defs)], items[len(q.Defs):]
+	if s.dialect.sortsOutputs {
+		q.Order, from = s.namedKeys(q.Order, keys, from)
+	}
+	order := s.orderBy(q.Order, keys, from+".")
 	for i, def := range q.Defs {
 		values[i] += " AS " + s.dialect.Quote(def.Column.Name)
 	}
@@ -71,6 +76,18 @@ func (s *statement) query(q program.Query) string {
 		order = "\n" + order
 	}
 	return s.finish(selectList(values) + "\nFROM " + from + order)
+}
+
+// namedKeys makes a column of each sort key that is computed, and puts its name among the items.
+func (s *statement) namedKeys(keys []program.SortKey, items []string, from string) ([]program.SortKey, string) {
+	keys, l := slices.Clone(keys), s.newLayers()
+	for i, key := range keys {
+		if _, computed := key.Expr.(*fn.Call); computed {
+			column := program.NewColumn("key", key.Expr.Type())
+			keys[i].Expr, items[i] = column, l.define(column, fragment{sql: items[i]}).sql
+		}
+	}
+	return keys, l.over(from)
 }
 
 // orderBy writes sort keys. A bare column gets the qualifier, without which SQL may take it for an output of the same name.
@@ -238,6 +255,7 @@ func (s *statement) window(n *program.Window, need *columnSet) string {
 		items[i] = l.sql(x)
 	}
 	partition, over := items[:len(n.Partition)], s.orderBy(n.Order, items[len(n.Partition):], "")
+	over = cmp.Or(over, s.dialect.anyOrder)
 	if len(partition) > 0 {
 		over = strings.TrimSpace("PARTITION BY " + strings.Join(partition, ", ") + " " + over)
 	}
