@@ -14,6 +14,7 @@ import (
 
 	"github.com/editgo/edit-go/edit"
 	_ "github.com/editgo/edit-go/edit/postgres"
+	_ "github.com/editgo/edit-go/edit/spark"
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 )

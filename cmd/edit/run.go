@@ -13,6 +13,7 @@ import (
 	"github.com/editgo/edit-go/edit"
 	_ "github.com/editgo/edit-go/edit/postgres" // for --engine
 	"github.com/editgo/edit-go/edit/report"
+	_ "github.com/editgo/edit-go/edit/spark"
 )
 
 type runFlags struct {

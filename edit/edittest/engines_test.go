@@ -14,6 +14,7 @@ import (
 
 	"github.com/editgo/edit-go/edit"
 	_ "github.com/editgo/edit-go/edit/postgres"
+	_ "github.com/editgo/edit-go/edit/spark"
 	fn "github.com/editgo/edit-go/functions"
 )
 
