@@ -81,6 +81,7 @@ var Spark = &Dialect{
 		"concat": "concat_ws('', {0...})", "strlen": "octet_length({0})", "strpos": "instr({0}, {1})",
 		"trim": "btrim({0}, {1})", "ltrim": "trim(LEADING {1} FROM {0})", "rtrim": "trim(TRAILING {1} FROM {0})",
 		"starts_with": "startswith({0}, {1})", "ends_with": "endswith({0}, {1})",
+		"size": "octet_length({0})", "hash": "xxhash64({0...})",
 		"unicode": "CASE {0} WHEN '' THEN -1 ELSE ascii({0}) END",
 		"character": "CASE WHEN {0} BETWEEN 1 AND 55295 OR {0} BETWEEN 57344 AND 1114111 " + // chr stops at 255
 			"THEN decode(unhex('0000FEFF' || lpad(hex(INT(round({0}))), 8, '0')), 'UTF-32') END",
