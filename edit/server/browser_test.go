@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -189,9 +190,17 @@ func TestFromFirstStartToAReportInEachRole(t *testing.T) {
 	b.see("h1", "firms")
 	b.click("summary", "How the file is read")
 	b.look("dataset")
+	b.submit("#reading", "layout[missing]", "n/a AT13")
+	b.see(".data tr", "004211nullC10")
+	b.submit("#reading", "layout[missing]", "")
+	b.see(".data tr", "004211AT13C10")
 	b.click(".tabs a", "Definitions")
 	b.submit("#new-definition", "name", "shop.edit")
 	b.see("h1", "shop.edit")
+	b.see("#diagnostics", "No mistakes found.")
+	b.do(chromedp.Focus(chromedp.CSS("textarea")), chromedp.KeyEvent("  FORMAT\r{"))
+	b.see("#painted", "  FORMAT\n  {")
+	b.see("#diagnostics", "2:3")
 	b.fill("#editor", "text", ruleOf("SALE >= LEAST"))
 	b.see("#diagnostics", "did you mean")
 	b.see(".mistake", "SALE")
@@ -268,6 +277,18 @@ func TestFromFirstStartToAReportInEachRole(t *testing.T) {
 	b.switchTo("admin")
 	b.click(".tiles a", "Structural")
 	b.runToReport(3)
+	b.click("#results summary", "")
+	b.submit("#results form", "dataset", "found")
+	b.see(".data td", "Costs do not add up")
+	root.ok("PUT datasets/found?replace=true", "N\n"+strings.Repeat("1\n", 150))
+	b.do(chromedp.Reload())
+	b.click("[rel=next]", "")
+	b.see(".about", "Rows 101 to 150 of 150")
+	b.click(".tabs a", "Datasets")
+	b.see("h1", "Datasets")
+	b.until(`(confirm = () => true)`)
+	b.submit(`[data-api$="/found"]`)
+	b.until(`!document.body.textContent.includes("found")`)
 	slow, _ := gate(t)
 	root.ok("PUT definitions/slow.edit", object{"text": slow})
 	root.ok("PUT datasets/shops", shopData)

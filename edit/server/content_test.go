@@ -17,7 +17,9 @@ func TestDatasetsAreBrowsedQueriedAndExported(t *testing.T) {
 	c := newSite(t, Config{}).as("root").shop("trade")
 	rows := c.ok("GET datasets/SHOPS/rows?offset=1&limit=1", nil)
 	assert.Equal(t, []string{"[[Bolt -5]]", "3", "Integer"}, []string{rows.get("rows"), rows.get("total"), rows.get("columns.1.type")})
-	c.refused(409, "PUT datasets/shops", "lost")
+	large := strings.NewReader(strings.Repeat("x", 30<<20))
+	c.refused(409, "PUT datasets/shops", large)
+	assert.Zero(t, large.Len(), "the answer waits until the client listens")
 	assert.Equal(t, shopData, c.ok("GET datasets/shops/file", nil).text)
 
 	c.ok("PUT datasets/prices 2024", "NAME;PRICE\nAcme;1.250\nCask;2.500\n")

@@ -88,7 +88,7 @@ func (s *Server) addDataset(c *call, d dataset, p placing, content io.Reader) (_
 		}
 		return c.mayChange(old)
 	}
-	// A refusal should not wait for the end of a long upload.
+	// A client that asks before it sends is spared a long upload.
 	if err := cmp.Or(checkName(d.Name), d.Layout.check(), s.db.View(findPlace)); err != nil {
 		return d, err
 	}

@@ -64,6 +64,9 @@ func op[In, Out any](pattern string, needs role, id, summary string, do func(*Se
 		}
 		out, err := do(s, c, in)
 		if err != nil {
+			if o.TakesFile && c.Header.Get("Expect") == "" {
+				_, _ = io.Copy(io.Discard, c.Body) // a client that is still sending may see only a broken connection
+			}
 			return err
 		}
 		return c.answer(out)

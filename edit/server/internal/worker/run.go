@@ -118,10 +118,7 @@ func (r Run) prepare(w *worker) (p prepared, err error) {
 		}
 		p.options = append(p.options, edit.Param(name, value))
 	}
-	if language := strings.ToUpper(filepath.Ext(r.Files[0])); language == ".VTL" || language == ".ECL" {
-		p.wording.RuleLanguage = language[1:]
-	}
-	p.wording.Title, p.wording.Lang = schema.Name, r.Lang
+	p.wording.Title, p.wording.Lang, p.wording.RuleLanguage = schema.Name, r.Lang, report.RuleLanguage(r.Files...)
 	return p, nil
 }
 
