@@ -192,6 +192,7 @@ func TestFromFirstStartToAReportInEachRole(t *testing.T) {
 	b.look("dataset")
 	b.submit("#reading", "layout[missing]", "n/a AT13")
 	b.see(".data tr", "004211nullC10")
+	b.click("summary", "How the file is read")
 	b.submit("#reading", "layout[missing]", "")
 	b.see(".data tr", "004211AT13C10")
 	b.click(".tabs a", "Definitions")

@@ -131,19 +131,18 @@ form.onsubmit = async event => {
   }
 };
 
-// Tab is left to move the focus, for those who have only a keyboard.
 area.onkeydown = event => {
-  const command = event.ctrlKey || event.metaKey;
-  if (area.readOnly || event.isComposing) return;
-  if (event.key === "s" && command) {
+  if (event.key === "s" && (event.ctrlKey || event.metaKey) && !area.readOnly) {
+    event.preventDefault();
     form.requestSubmit();
-  } else if (event.key === "Enter" && !command) {
-    const line = area.value.slice(0, area.selectionStart).split("\n").pop();
-    document.execCommand("insertText", false, "\n" + line.match(/^[ \t]*/)[0]); // the only way that can be undone
-  } else {
-    return;
   }
-  event.preventDefault();
+};
+
+// A new line is indented like the last. Tab is left to move the focus, for those who have only a keyboard.
+area.oninput = event => {
+  if (event.inputType !== "insertLineBreak") return;
+  const [indent] = area.value.slice(0, area.selectionStart).split("\n").at(-2).match(/^[ \t]*/);
+  if (indent) document.execCommand("insertText", false, indent); // the only way that can be undone
 };
 
 area.onscroll = scroll;
