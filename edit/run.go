@@ -94,6 +94,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 			return b, fmt.Errorf("%s: %w", inputs[i].source.describe(inputs[i].Name), err)
 		}
 	}
+	b.SideBySide = r.embedded != nil && r.engine.owned != nil && r.engine.threads > 1
 	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx)
 	return b, nil
 }

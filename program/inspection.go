@@ -11,6 +11,18 @@ import (
 // Engines plan a larger pass more slowly than two.
 const PassSize = 128
 
+// ManyRows is the size from which a statement keeps all threads busy. Below it, time goes to planning, on one thread.
+const ManyRows = 100_000
+
+// PassSize returns how many of some checks on rel are to share a pass. On a small input, two passes are planned side by side.
+func (b *Builder) PassSize(rel Rel, checks int) int {
+	const fewest = 32 // that are worth a second statement
+	if _, isInput := rel.(*Scan); b.binding.SideBySide && isInput && rel.Size().Most < ManyRows && fewest <= checks && checks < PassSize {
+		return (checks + 1) / 2
+	}
+	return PassSize
+}
+
 // codeType is the type of the number of a check or change.
 var codeType = format.Digits(format.Integer, 9, 0)
 
@@ -53,7 +65,8 @@ func (in *Inspection) Close() {
 	for len(in.checks) > 0 {
 		log := b.plan.checks[in.checks[0]-1].Log
 		elsewhere := func(code int) bool { return b.plan.checks[code-1].Log != log }
-		for codes := range slices.Chunk(slices.DeleteFunc(slices.Clone(in.checks), elsewhere), PassSize) {
+		own := slices.DeleteFunc(slices.Clone(in.checks), elsewhere)
+		for codes := range slices.Chunk(own, b.PassSize(in.frame.Rel, len(own))) {
 			in.findFailures(log, codes)
 		}
 		in.checks = slices.DeleteFunc(in.checks, func(code int) bool { return !elsewhere(code) })
@@ -64,52 +77,56 @@ func (in *Inspection) Close() {
 	in.changes = nil
 }
 
-// findFailures first drops the rows that pass every check, which are nearly
-// all, and only then works out which checks the others fail. A failure has its
-// check's code, negated if the outcome is unknown.
+// findFailures gives a failure its check's code, negated if the outcome is unknown.
 func (in *Inspection) findFailures(log *Log, codes []int) {
 	plan := in.builder.plan
 	var outcomes []Def
-	var failures, keys, values []fn.Expr
+	var keys, values []fn.Expr
 	for _, code := range codes {
 		c := plan.checks[code-1]
-		def := Define(c.Rule.Name, fn.Cast(c.Condition, fn.BooleanType))
-		outcome := def.Column
-		outcomes, keys, values = append(outcomes, def), append(keys, c.Keys), append(values, c.Values)
-		failures = append(failures, fn.Switch(outcome, fn.Int(-code),
-			fn.When{Test: fn.True, Then: fn.Null}, fn.When{Test: fn.False, Then: fn.Int(code)}))
+		outcomes = append(outcomes, Define(c.Rule.Name, fn.Cast(c.Condition, fn.BooleanType)))
+		keys, values = append(keys, c.Keys), append(values, c.Values)
 	}
-	suspects := NewFilter(NewExtend(in.frame.Rel, outcomes...), fn.Not(fn.IsTrue(fn.And(Columns(outcomes)...))))
-	failed, code := byCode(suspects, failures)
+	rel, position := NewFailures(in.frame.Rel, outcomes)
+	failed := &Frame{rel}
+	check := failed.Let("check", codeAt(fn.Abs(position), codes))
+	code := fn.If(fn.Compare(position, fn.Less, fn.Int(0)), fn.Neg(check), check)
 	if log == nil {
-		plan.countFailures(failed, code)
+		plan.countFailures(failed.Rel, code)
 		return
 	}
-	check := fn.Abs(code)
-	log.add(failed, code, in.row, pick(check, codes, keys), pick(check, codes, values))
+	log.add(failed.Rel, code, in.row, pick(check, codes, keys), pick(check, codes, values))
 }
 
 func (in *Inspection) findChanges(codes []int) {
 	log := &in.builder.changes
-	var tests []Def
-	var marks, keys, old, assigned []fn.Expr
+	var unchanged []Def
+	var keys, old, assigned []fn.Expr
 	for _, code := range codes {
 		c := log.changes[code-1]
-		test := Define(c.Field+"_changed", c.Changed)
-		tests, marks = append(tests, test), append(marks, fn.If(test.Column, fn.Int(code), fn.NullOf(codeType)))
+		unchanged = append(unchanged, Define(c.Field+"_kept", fn.Not(fn.IsTrue(c.Changed))))
 		keys, old, assigned = append(keys, c.Keys), append(old, c.Old), append(assigned, c.New)
 	}
-	changed, code := byCode(NewFilter(NewExtend(in.frame.Rel, tests...), fn.Or(Columns(tests)...)), marks)
-	log.add(changed, code, in.row, pick(code, codes, keys), pick(code, codes, old), pick(code, codes, assigned))
+	rel, position := NewFailures(in.frame.Rel, unchanged)
+	changed := &Frame{rel}
+	code := changed.Let("change", codeAt(position, codes))
+	log.add(changed.Rel, code, in.row, pick(code, codes, keys), pick(code, codes, old), pick(code, codes, assigned))
 }
 
-// byCode gives a row for each code that is not null. Every row of rel has at least one.
-func byCode(rel Rel, codes []fn.Expr) (Rel, fn.Expr) {
+// codeAt returns the code at a position, from 1, among some that rise.
+func codeAt(position fn.Expr, codes []int) fn.Expr {
+	first := codes[0]
 	if len(codes) == 1 {
-		return rel, codes[0]
+		return fn.Int(first)
 	}
-	expanded := NewExpand(rel, "code", codes)
-	return expanded, expanded.Column
+	var others []fn.When
+	for i, code := range codes {
+		if code != first+i {
+			others = append(others, fn.When{Test: fn.Int(i + 1), Then: fn.Int(code)})
+		}
+	}
+	position = fn.Cast(position, fn.CountType(float64(len(codes))))
+	return fn.Switch(position, fn.Add(position, fn.Int(first-1)), others...)
 }
 
 // pick returns the text that belongs to a row's code.

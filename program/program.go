@@ -63,6 +63,8 @@ type Binding struct {
 	Cache      Cache
 	// PersistentOnly leaves out the results that a program marks as temporary.
 	PersistentOnly bool
+	// SideBySide is set if the engine can plan several statements at once.
+	SideBySide bool
 	// Lacks, if set, returns why the engine cannot carry out the operation of a call, or nil.
 	Lacks func(*fn.Call) error
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.

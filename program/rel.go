@@ -257,6 +257,8 @@ type Expand struct {
 	Input  Rel
 	Column *Column
 	Values []fn.Expr
+	// Failures is set if Values are outcomes, and NewFailures says what becomes of them.
+	Failures bool
 }
 
 // NewExpand returns an Expand whose column has the given name.
@@ -265,7 +267,19 @@ func NewExpand(input Rel, name string, values []fn.Expr) *Expand {
 	for i, value := range values {
 		values[i] = fn.Cast(value, column.typ)
 	}
-	return &Expand{atMost(input.Size().Most * float64(len(values))), input, column, values}
+	return &Expand{atMost(input.Size().Most * float64(len(values))), input, column, values, false}
+}
+
+// NewFailures repeats each row once for each outcome that is not true. Its column is that outcome's position
+// from 1, negated if it is unknown. The rows that pass all, which are nearly all, are dropped first.
+func NewFailures(input Rel, outcomes []Def) (rel Rel, position fn.Expr) {
+	columns := Columns(outcomes)
+	suspects := NewFilter(NewExtend(input, outcomes...), fn.Not(fn.IsTrue(fn.And(columns...))))
+	if len(columns) == 1 {
+		return suspects, fn.If(fn.IsNull(columns[0]), fn.Int(-1), fn.Int(1))
+	}
+	column := NewColumn("failure", codeType)
+	return &Expand{atMost(input.Size().Most * float64(len(columns))), suspects, column, columns, true}, column
 }
 
 // Union has the rows of all its inputs, and only the columns that it defines.

@@ -23,7 +23,7 @@ type Generator struct {
 	storage Storage
 	dialect *Dialect
 	names   names
-	// large is set from the first script on that reads manyRows. Tables are temporary from then on.
+	// large is set from the first script on that reads program.ManyRows. Tables are temporary from then on.
 	large bool
 	// made lists the shared tables.
 	made    []string

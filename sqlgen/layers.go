@@ -73,6 +73,19 @@ func (l *layers) define(column *program.Column, value fragment) fragment {
 	return l.written[column]
 }
 
+// isWorthRepeating reports whether a short expression of operators is better written again
+// than named, deep in a chain. Each layer costs the engine's planner as much as all its columns.
+func isWorthRepeating(x fn.Expr, value fragment) bool {
+	const deep, short = 4, 2 * longestRepeated
+	repeat := value.layer >= deep && len(value.sql) < short && !fn.MayStop(x)
+	walk([]fn.Expr{x}, func(x fn.Expr) {
+		call, isCall := x.(*fn.Call)
+		_, isSubquery := x.(*program.Subquery)
+		repeat = repeat && !isSubquery && (!isCall || strings.Count(call.Op.SQL, "(") == strings.Count(call.Op.SQL, "CAST("))
+	})
+	return repeat
+}
+
 // sql writes x in place, whatever else uses it.
 func (l *layers) sql(x fn.Expr) string { return l.inline(x, 0).sql }
 

@@ -16,10 +16,6 @@ const (
 	maxWeight = 8000 // nodes and expressions in all
 )
 
-// manyRows is the size from which a statement keeps all threads busy, and a table
-// is worth dropping as soon as it is done with. Below it, time goes to planning, on one thread.
-const manyRows = 100_000
-
 // stages cuts a plan into statements. A relation is stored in a table if
 // several others read it, or if a statement would be too large without that.
 type stages struct {
@@ -71,7 +67,7 @@ func (st *stages) visit(rel program.Rel) {
 		return
 	}
 	if scan, ok := rel.(*program.Scan); ok {
-		st.large = st.large || scan.Size().Most >= manyRows
+		st.large = st.large || scan.Size().Most >= program.ManyRows
 		// A field's own name goes to its value in the input, not to a later one.
 		for _, column := range slices.SortedFunc(maps.Keys(scan.Stored), func(a, b *program.Column) int { return strings.Compare(a.Name, b.Name) }) {
 			st.names.column(column)

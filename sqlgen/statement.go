@@ -120,13 +120,50 @@ func (s *statement) orderBy(keys []program.SortKey, items []string, qualifier st
 func (s *statement) from(rel program.Rel, need *columnSet) string {
 	if table := s.tableFor(rel, need); table != "" {
 		s.reads = append(s.reads, rel)
-		return table
+		return s.narrowed(table, rel, need)
 	}
 	return s.compute(rel, need)
 }
 
-// opExpand gives a row for each of its values that is not null.
-var opExpand = &fn.Op{Name: "expand", SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"}
+// narrowed leaves out the other columns of a table that may have many, since engines bind each of them in every later step.
+func (s *statement) narrowed(table string, rel program.Rel, need *columnSet) string {
+	const many = 40
+	others := -len(need.places)
+	if visible(rel, func(*program.Column) { others++ }); others < many {
+		return table
+	}
+	return s.with("stored", s.columns(need)+"\nFROM "+table)
+}
+
+func (s *statement) columns(set *columnSet) string {
+	var items []string
+	for _, column := range set.list() {
+		items = append(items, s.names.column(column))
+	}
+	return selectList(items)
+}
+
+var (
+	// opExpand gives a row for each of its values that is not null.
+	opExpand = &fn.Op{Name: "expand", SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"}
+	// One CASE for all the outcomes is planned in a fraction of the time of one for each.
+	opFailures = &fn.Op{SQL: "unnest(list_filter(list_transform([{0...}], lambda v, i: " +
+		"CAST(CASE WHEN v IS NULL THEN -i WHEN NOT v THEN i END AS INTEGER)), lambda v: v IS NOT NULL))"}
+)
+
+func (s *statement) expansion(n *program.Expand) fn.Expr {
+	switch {
+	case !n.Failures:
+		return opExpand.Of(n.Column.Type(), n.Values...)
+	case s.dialect == DuckDB:
+		return opFailures.Of(n.Column.Type(), n.Values...)
+	}
+	positions := make([]fn.Expr, len(n.Values))
+	for i, outcome := range n.Values {
+		positions[i] = fn.Switch(outcome, fn.Int(-i-1), fn.When{Test: fn.True, Then: fn.Null}, fn.When{Test: fn.False, Then: fn.Int(i + 1)})
+	}
+	return opExpand.Of(n.Column.Type(), positions...)
+}
 
 func (s *statement) compute(rel program.Rel, need *columnSet) string {
 	switch n := rel.(type) {
@@ -148,7 +185,7 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 		return s.window(n, need)
 	case *program.Expand:
 		need.take(n.Column)
-		items, from := s.selectFrom(n.Input, need, opExpand.Of(n.Column.Type(), n.Values...))
+		items, from := s.selectFrom(n.Input, need, s.expansion(n))
 		return s.with("expanded", "SELECT *, "+items[0]+" AS "+s.names.column(n.Column)+"\nFROM "+from)
 	case *program.Join:
 		return s.join(n, need)
@@ -220,7 +257,10 @@ func (s *statement) extend(n *program.Extend, need *columnSet) string {
 	l := s.newLayers(program.DefExprs(defs)...)
 	l.lazy = lazy
 	for _, def := range defs {
-		l.define(def.Column, l.inline(def.Expr, 0))
+		value := l.inline(def.Expr, 0)
+		if l.define(def.Column, value); isWorthRepeating(def.Expr, value) {
+			l.written[def.Column] = value
+		}
 	}
 	return l.over(from)
 }

@@ -35,7 +35,7 @@ func (st *stages) store(keep []program.Rel, tidy bool) [][]string {
 		}
 		j := st.fill(rel, t)
 		for _, read := range j.reads {
-			if tidy && !st.sideBySide() && !needed[read] && read.Size().Most >= manyRows {
+			if tidy && !st.sideBySide() && !needed[read] && read.Size().Most >= program.ManyRows {
 				needed[read], dropped = true, append(dropped, read)
 				j.drops = append(j.drops, st.dialect.drop+st.newest(read).name)
 			}
@@ -112,11 +112,7 @@ func (st *stages) inline(query string) string {
 func (st *stages) contents(rel program.Rel, t *table) (string, []program.Rel) {
 	s := &statement{stages: st}
 	from := s.compute(rel, needs(t.columns.exprs()...))
-	var items []string
-	for _, column := range t.columns.list() {
-		items = append(items, st.names.column(column))
-	}
-	return s.finish(selectList(items) + "\nFROM " + from), s.reads
+	return s.finish(s.columns(t.columns) + "\nFROM " + from), s.reads
 }
 
 func (st *stages) fill(rel program.Rel, t *table) job {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
-	"github.com/editgo/edit-go/functions/vtlops"
 	"github.com/editgo/edit-go/program"
 	"github.com/editgo/edit-go/program/vtl/syntax"
 )
@@ -218,8 +217,8 @@ func (l *lowering) checkDataPoints(e *syntax.RulesetCall, d *dataset, r *syntax.
 	panel := l.newPanel(checks...)
 
 	var parts []*dataset
-	for first := 0; first < len(outcomes); first += program.PassSize {
-		end := min(first+program.PassSize, len(outcomes))
+	for first, size := 0, l.PassSize(d.rel, len(outcomes)); first < len(outcomes); first += size {
+		end := min(first+size, len(outcomes))
 		rows, rule, outcome := spread(d, outcomes[first:end], first, e.Output == "all" || e.Output == "all_measures")
 		parts = append(parts, newVerdict(rows, rule, outcome, fn.Switch(rule, fn.NullOf(fn.StringType), shown[first:end]...), d.identifiers(), d.measures()).dataset)
 	}
@@ -229,29 +228,23 @@ func (l *lowering) checkDataPoints(e *syntax.RulesetCall, d *dataset, r *syntax.
 }
 
 // spread returns a row for each data point and outcome, or only for those that are not true.
-// Data points that pass every rule, which are nearly all, are then dropped first.
 func spread(d *dataset, outcomes components, firstRule int, all bool) (rows *dataset, rule, outcome fn.Expr) {
 	defs := outcomes.defs()
-	rel := program.NewExtend(d.rel, defs...)
 	if !all {
-		rel = program.NewFilter(rel, fn.Not(fn.IsTrue(fn.And(program.Columns(defs)...))))
+		rel, position := program.NewFailures(d.rel, defs)
+		frame := &program.Frame{Rel: rel}
+		rule = frame.Let("rule", fn.Add(fn.Cast(fn.Abs(position), fn.CountType(float64(len(defs)))), fn.Int(firstRule-1)))
+		outcome = frame.Let("outcome", fn.If(fn.Compare(position, fn.Greater, fn.Int(0)), fn.False, fn.Null))
+		return d.on(frame.Rel), rule, outcome
 	}
-	// One number holds both the rule and its outcome.
-	const isFalse, isUnknown, isTrue, states = 0, 1, 2, 3
-	codes := make([]fn.Expr, len(defs))
+	rules, each := make([]fn.Expr, len(defs)), make([]fn.When, len(defs))
 	for i, def := range defs {
-		code := func(state int) fn.Expr { return fn.Int(states*(firstRule+i) + state) }
-		passed := fn.Null
-		if all {
-			passed = code(isTrue)
-		}
-		codes[i] = fn.Switch(def.Column, code(isUnknown), fn.When{Test: fn.True, Then: passed}, fn.When{Test: fn.False, Then: code(isFalse)})
+		rules[i], each[i] = fn.Int(firstRule+i), fn.When{Test: fn.Int(firstRule + i), Then: def.Column}
 	}
-	expanded := program.NewExpand(rel, "code", codes)
-	frame, state := &program.Frame{Rel: expanded}, fn.Mod(expanded.Column, fn.Int(states))
-	rule = frame.Let("rule", vtlops.Quotient(expanded.Column, fn.Int(states)))
-	outcome = frame.Let("outcome", fn.Switch(state, fn.Null, fn.When{Test: fn.Int(isTrue), Then: fn.True}, fn.When{Test: fn.Int(isFalse), Then: fn.False}))
-	return d.on(frame.Rel), rule, outcome
+	expanded := program.NewExpand(program.NewExtend(d.rel, defs...), "rule", rules)
+	frame := &program.Frame{Rel: expanded}
+	outcome = frame.Let("outcome", fn.Switch(expanded.Column, fn.Null, each...))
+	return d.on(frame.Rel), expanded.Column, outcome
 }
 
 // labelled returns the result of checking a ruleset. The measures in extra are given whatever the output is.

@@ -41,7 +41,10 @@ func (s *Session) ExportArrow(ctx context.Context, query string, stream unsafe.P
 		}
 		return export(ctx, *(*mapping.Result)(field.Addr().UnsafePointer()), rows.Columns(), (*C.struct_ArrowArrayStream)(stream))
 	}
-	return s.explain(ctx, s.inOrder(ctx, func() error { return s.conn.Raw(fill) }))
+	if err := s.keepOrder(ctx, true); err != nil {
+		return err
+	}
+	return s.explain(ctx, s.conn.Raw(fill))
 }
 
 func export(ctx context.Context, result mapping.Result, names []string, stream *C.struct_ArrowArrayStream) error {

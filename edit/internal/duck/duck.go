@@ -2,7 +2,6 @@
 package duck
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -19,7 +18,6 @@ import (
 
 	"github.com/duckdb/duckdb-go/v2"
 	"github.com/shopspring/decimal"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/editgo/edit-go/edit/internal/store"
 	"github.com/editgo/edit-go/format"
@@ -88,10 +86,11 @@ func register(done *bool, add func() error) error {
 // A Session is the connection of one run, which its temporary tables belong to.
 // It is not safe for concurrent use.
 type Session struct {
-	database *Database
-	conn     *sql.Conn
-	withdraw []func()
-	calls    goCalls
+	database   *Database
+	conn       *sql.Conn
+	withdraw   []func()
+	calls      goCalls
+	keepsOrder bool
 }
 
 // Begin starts a session, which must be closed.
@@ -135,32 +134,14 @@ func (s *Session) Storage() (storage sqlgen.Storage) {
 	return storage
 }
 
-// Exec implements execute.Session.
-func (s *Session) Exec(ctx context.Context, statements ...string) error {
-	if len(statements) == 1 {
-		_, err := s.conn.ExecContext(s.calls.in(ctx), statements[0])
-		return s.explain(ctx, err)
-	}
-	var lanes errgroup.Group
-	lanes.SetLimit(s.database.lanes)
-	errs := make([]error, len(statements))
-	for i, statement := range statements {
-		lanes.Go(func() error {
-			_, errs[i] = s.database.db.ExecContext(s.calls.in(ctx), statement)
-			return nil
-		})
-	}
-	_ = lanes.Wait()
-	return s.explain(ctx, cmp.Or(errs...)) // the same one each time
-}
-
 // Query starts a query. Each call of next returns a row, and nil after the last.
 func (s *Session) Query(ctx context.Context, query string) (next func() ([]format.Value, error), stop func(), err error) {
-	var rows *sql.Rows
-	err = s.inOrder(ctx, func() (err error) {
-		rows, err = s.conn.QueryContext(s.calls.in(ctx), query)
-		return err
-	})
+	if strings.Contains(query, "\nORDER BY ") {
+		if err := s.keepOrder(ctx, true); err != nil {
+			return nil, nil, err
+		}
+	}
+	rows, err := s.conn.QueryContext(s.calls.in(ctx), query)
 	if err = s.explain(ctx, err); err != nil {
 		if rows != nil {
 			_ = rows.Close()
@@ -183,17 +164,6 @@ func (s *Session) Query(ctx context.Context, query string) (next func() ([]forma
 		}
 		return row, err
 	}, func() { _ = rows.Close() }, err
-}
-
-// inOrder has query give its rows in the order of its ORDER BY. Unless DuckDB 2.0 preserves insertion
-// order, its threads hand over a sorted result in runs of 122,880 rows, as each is done. COPY is not affected.
-func (s *Session) inOrder(ctx context.Context, query func() error) error {
-	if _, err := s.conn.ExecContext(ctx, "SET SESSION preserve_insertion_order = true"); err != nil {
-		return err
-	}
-	err := query()
-	_, resetErr := s.conn.ExecContext(context.WithoutCancel(ctx), "RESET SESSION preserve_insertion_order")
-	return cmp.Or(err, resetErr)
 }
 
 // value turns what the driver returns into a format.Value.
