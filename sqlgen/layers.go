@@ -22,6 +22,8 @@ type layers struct {
 	*statement
 	uses    map[fn.Expr]int
 	written map[fn.Expr]fragment
+	// terms has the name that was given to some SQL.
+	terms map[string]fragment
 	// defs has the definitions of each layer, and joins the clauses that follow its FROM.
 	defs, joins [][]string
 	// lazy is set if a filter comes next. The engine may then compute the last layer only for the rows that it keeps.
@@ -31,7 +33,7 @@ type layers struct {
 }
 
 func (s *statement) newLayers(xs ...fn.Expr) *layers {
-	l := &layers{statement: s, uses: map[fn.Expr]int{}, written: map[fn.Expr]fragment{}}
+	l := &layers{statement: s, uses: map[fn.Expr]int{}, written: map[fn.Expr]fragment{}, terms: map[string]fragment{}}
 	for _, x := range xs {
 		l.countUse(x)
 	}
@@ -86,7 +88,10 @@ func (l *layers) operand(x fn.Expr, depth int) fragment {
 	f := l.inline(x, depth%deepest)
 	if _, isLiteral := x.(*fn.Literal); !isLiteral && !fn.MayStop(x) && l.uses[x] > 0 &&
 		(l.uses[x] > 1 && len(f.sql) > longestRepeated || depth == deepest) {
-		f = l.define(program.NewColumn("term", x.Type()), f)
+		if _, named := l.terms[f.sql]; !named {
+			l.terms[f.sql] = l.define(program.NewColumn("term", x.Type()), f)
+		}
+		f = l.terms[f.sql]
 	}
 	l.written[x] = f
 	return f

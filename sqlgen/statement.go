@@ -243,16 +243,41 @@ func (s *statement) aggregate(n *program.Aggregate, need *columnSet) string {
 	return s.with("grouped", s.defined(items, defs)+"\nFROM "+from+groupBy)
 }
 
+// window writes in one SELECT a chain of windows of which none uses another, so that they can share a sort.
 func (s *statement) window(n *program.Window, need *columnSet) string {
-	if !need.take(n.Def.Column) {
-		return s.from(n.Input, need)
+	var windows []*program.Window
+	var all []fn.Expr
+	var input program.Rel
+	used := needs()
+	for ok := true; ok; {
+		if need.take(n.Def.Column) {
+			_, xs := program.Parts(n)
+			windows, all = append(windows, n), append(all, xs...)
+			used.use(xs...)
+		}
+		input = n.Input
+		n, ok = input.(*program.Window)
+		ok = ok && !s.isStored(input) && !used.has(n.Def.Column)
 	}
+	need.use(all...)
+	from := s.from(input, need)
+	if windows == nil {
+		return from
+	}
+	l, items := s.newLayers(all...), []string{"*"}
+	for _, w := range slices.Backward(windows) {
+		l.window = " OVER (" + s.over(w, l) + ")"
+		items = append(items, l.sql(w.Def.Expr)+" AS "+s.names.column(w.Def.Column))
+	}
+	return s.with("windowed", selectList(items)+"\nFROM "+l.over(from))
+}
+
+// over writes what is inside the OVER clause of a window.
+func (s *statement) over(n *program.Window, l *layers) string {
 	_, xs := program.Parts(n)
-	need.use(xs...)
-	from, l := s.from(n.Input, need), s.newLayers(xs...)
 	items := make([]string, len(xs)-1)
 	for i, x := range xs[1:] {
-		items[i] = l.sql(x)
+		items[i] = l.operand(x, 1).sql
 	}
 	partition, over := items[:len(n.Partition)], s.orderBy(n.Order, items[len(n.Partition):], "")
 	over = cmp.Or(over, s.dialect.anyOrder)
@@ -266,9 +291,7 @@ func (s *statement) window(n *program.Window, need *columnSet) string {
 		}
 		over += fmt.Sprintf(" %s BETWEEN %s AND %s", unit, offset(e.From), offset(e.To))
 	}
-	l.window = " OVER (" + over + ")"
-	call := l.sql(n.Def.Expr)
-	return s.with("windowed", "SELECT *, "+call+" AS "+s.names.column(n.Def.Column)+"\nFROM "+l.over(from))
+	return over
 }
 
 func offset(n int) string {
