@@ -16,6 +16,7 @@ var (
 	opArgMax    = &Op{SQL: "max_by({0}, {1})"}
 	opGrouping  = &Op{SQL: "grouping({0})"}
 	opAny       = &Op{SQL: "any_value({0})"}
+	opLag       = &Op{SQL: "lag({0}, {1})"}
 	opRowNumber = &Op{SQL: "row_number()"}
 )
 
@@ -53,7 +54,7 @@ func MaxOf(x Expr) Expr { return extremeOf(opMax, x) }
 
 func extremeOf(op *Op, x Expr) Expr {
 	t := x.Type().Plain()
-	if t.Kind == format.Period {
+	if t.Kind == format.Period && !hasOneFrequency(x) {
 		return map[*Op]*Op{opMin: opArgMin, opMax: opArgMax}[op].Of(t, x, Sortable(x))
 	}
 	return op.Of(t, x)
@@ -64,6 +65,9 @@ func AnyOf(x Expr) Expr { return opAny.raw(x.Type(), x) }
 
 // RowNumber counts the records of a window from 1.
 func RowNumber(most float64) Expr { return opRowNumber.Of(CountType(most)) }
+
+// Lag returns x in the record of a window that is so many places earlier, or null.
+func Lag(x Expr, places int) Expr { return opLag.raw(x.Type(), x, Int(places)) }
 
 // Grouping is 1 where a key is left out of a row's grouping set, and otherwise 0.
 func Grouping(key Expr) Expr { return opGrouping.raw(CountType(1), key) }

@@ -53,6 +53,12 @@ func decoded(x Expr) Expr {
 	return x
 }
 
+// IsDecoded reports whether x is the text of a value that is held as a code.
+func IsDecoded(x Expr) bool {
+	call, ok := x.(*Call)
+	return ok && call.Op == opCast && call.typ.Codes == nil && call.Args[0].Type().Codes != nil
+}
+
 // Like returns x held the way that other is held, for a quick test of equality
 // between them. It is null where x has a value that other never has.
 func Like(x, other Expr) Expr {

@@ -54,7 +54,7 @@ func Compare(a Expr, r Relation, b Expr) Expr {
 	}
 	op := &Op{Name: string(r), SQL: "{0} " + string(r) + " {1}", Precedence: Comparison}
 	if r != Equal && r != NotEqual {
-		a, b = Sortable(a), Sortable(b)
+		a, b = byStart(a), byStart(b)
 	} else if isCode(b, a) || isCode(a, b) {
 		return op.raw(BooleanType, a, b)
 	}
@@ -133,6 +133,20 @@ func pack(list []Expr) (packed Expr, ok bool) {
 		}
 	}
 	return Str(strings.Join(texts, "|")), true
+}
+
+var opUnpacked = &Op{SQL: "string_split({0}, '|')"}
+
+// Texts returns some strings as one SQL list.
+func Texts(texts []string) Expr {
+	list := make([]Expr, len(texts))
+	for i, text := range texts {
+		list[i] = Str(text)
+	}
+	if packed, ok := pack(list); ok {
+		return opUnpacked.Of(listOf(StringType), packed)
+	}
+	return opArray.Of(listOf(StringType), list...)
 }
 
 func exactConstants(a, b Expr) (x, y decimal.Decimal, ok bool) {

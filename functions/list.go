@@ -125,8 +125,8 @@ func (l List) extreme(across, within *Op) Expr {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	parts = each(parts, Sortable)
-	return fromSortable(across.Of(parts[0].Type(), parts...), t)
+	parts = each(parts, byStart)
+	return fromStart(across.Of(parts[0].Type(), parts...), t)
 }
 
 // Identical reports whether all the values are equal; null equals null.

@@ -136,15 +136,36 @@ func DayOfMonth(x Expr) Expr { return opDay.Of(wholeBelow(32), FirstDay(x)) }
 
 // Sortable returns a value that SQL puts in the order of x. Periods of
 // different frequencies are in the order in which they start.
+// Those of two expressions cannot be compared with one another.
 func Sortable(x Expr) Expr {
+	if hasOneFrequency(x) {
+		return x
+	}
+	return byStart(x)
+}
+
+// hasOneFrequency reports whether x is held as codes that differ only in their digits. Such periods sort as texts.
+func hasOneFrequency(x Expr) bool {
+	t := x.Type()
+	if t.Kind != format.Period || t.Codes == nil {
+		return false
+	}
+	isDigit := func(b byte) bool { return '0' <= b && b <= '9' }
+	alike := func(a, b byte) bool { return a == b || isDigit(a) && isDigit(b) }
+	first := []byte(t.Codes.Values[0])
+	return !slices.ContainsFunc(t.Codes.Values, func(code string) bool { return !slices.EqualFunc(first, []byte(code), alike) })
+}
+
+// byStart is Sortable for values that are to be compared with others.
+func byStart(x Expr) Expr {
 	if x.Type().Kind != format.Period {
 		return x
 	}
 	return opSortable.Of(StringType, FirstDay(x), x)
 }
 
-// fromSortable returns the value of type t that Sortable made x of.
-func fromSortable(x Expr, t format.Type) Expr {
+// fromStart returns the value of type t that byStart made x of.
+func fromStart(x Expr, t format.Type) Expr {
 	if t.Kind != format.Period {
 		return x
 	}

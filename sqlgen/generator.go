@@ -32,6 +32,7 @@ type Generator struct {
 	// translations has the calls so far in the dialect's terms, and lacking what it has no terms for.
 	translations map[*fn.Call]*fn.Call
 	lacking      []error
+	dependences  map[fn.Expr]dependence
 }
 
 // A table holds some columns of a relation.
@@ -52,12 +53,15 @@ func NewGenerator(d *Dialect, storage Storage) *Generator {
 	return &Generator{
 		dialect: d, storage: storage, names: newNames(d),
 		tables: map[program.Rel]*table{}, goFuncs: map[string]*fn.GoFunc{}, translations: map[*fn.Call]*fn.Call{},
+		dependences: map[fn.Expr]dependence{},
 	}
 }
 
 func (g *Generator) translated(call *fn.Call) *fn.Call {
 	if f := call.Op.Go; f != nil {
 		g.goFuncs[f.Name] = f
+	} else if g.dialect == DuckDB && g.large {
+		return g.tabulated(call)
 	} else if g.dialect == DuckDB {
 		return call
 	}

@@ -49,7 +49,9 @@ func (g *Generator) cut(q program.Query, kept []program.Query) *stages {
 		st.nodes[k.Rel].stored = !isCheap(k.Rel)
 	}
 	for _, rel := range st.order {
-		st.weigh(rel)
+		if st.weigh(rel); st.large {
+			st.noteReductions(rel)
+		}
 	}
 	return st
 }
