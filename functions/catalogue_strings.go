@@ -29,7 +29,12 @@ var (
 const widest = 10_000
 
 // Trim returns s without the blanks around it.
-func Trim(s Expr) Expr { return opTrim.Of(StringType, s) }
+func Trim(s Expr) Expr {
+	if _, isCall := s.(*Call); isCall {
+		return opTrim.Of(StringType, s)
+	}
+	return If(MayBePadded(s), opTrim.Of(StringType, s), decoded(s))
+}
 
 var stringFunctions = []*Function{
 	{
@@ -195,6 +200,11 @@ func search(op *Op) func([]Expr) Expr {
 func fixedText(args []Expr) Expr {
 	width, decimals := Clamp(Whole(args[1]), -widest, widest), Clamp(Whole(args[2]), -widest, widest)
 	x := Round(args[0], decimals)
+	if n, ok := intConstant(decimals); ok && n > 0 && x.Type().IsExact() {
+		if t := format.Exact(format.Number, x.Type().Bound(), n); t.IsExact() {
+			return opPadLeft.Of(StringType, opCast.Of(StringType, opCast.Of(t, x)), width) // a decimal prints all its places
+		}
+	}
 	digits := Text(x)
 	text := opPadDecimals.Of(StringType, digits, decimals)
 	if x.Type().IsApproximate() {

@@ -13,9 +13,8 @@ import (
 var PositionType = format.Digits(format.Integer, 9, 0)
 
 var (
-	opConcat      = &Op{SQL: "concat({0...})"}
-	opLength      = &Op{SQL: "length({0})"}
-	opDecimalText = &Op{Name: "decimal text", SQL: "regexp_replace(CAST({0} AS VARCHAR), '[.]?0+$', '')"}
+	opConcat = &Op{SQL: "concat({0...})"}
+	opLength = &Op{SQL: "length({0})"}
 	// Adding zero turns -0 into 0.
 	opFloatText = &Op{Name: "float text", SQL: `regexp_replace(CAST({0} + 0 AS VARCHAR), '\.0$', '')`}
 	opWithin    = &Op{SQL: "{0} BETWEEN {1} AND {2}", Precedence: Comparison}
@@ -97,9 +96,19 @@ func FullText(x Expr) Expr {
 	case t.IsApproximate():
 		return floatText(x)
 	case t.Scale() > 0:
-		return opDecimalText.Of(StringType, x)
+		return decimalText(x)
 	}
 	return Cast(x, StringType)
+}
+
+// decimalText writes the exact number x, which has decimals, without the zeros at their end.
+func decimalText(x Expr) Expr {
+	sql := "regexp_replace(CAST({0} AS VARCHAR), '[.]?0+$', '')"
+	if _, isCall := x.(*Call); !isCall && x.Type().Storage() == format.Decimal64 {
+		// Nine values in ten end in another digit, and a remainder costs far less than the regular expression.
+		sql = "CASE WHEN {0} % " + decimal.New(1, int32(1-x.Type().Scale())).String() + " <> 0 THEN CAST({0} AS VARCHAR) ELSE " + sql + " END"
+	}
+	return (&Op{Name: "decimal text", SQL: sql}).Of(StringType, x)
 }
 
 // floatText writes out the approximate number x as an exact one would be. It

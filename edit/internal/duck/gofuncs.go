@@ -39,7 +39,7 @@ func explained(f *fn.GoFunc, err error) error {
 	if f.Explains {
 		return err
 	}
-	return fmt.Errorf("function %s: %w", f.Name, err)
+	return fmt.Errorf("function %s: %w", f.Title(), err)
 }
 
 type goCallsKey struct{}
