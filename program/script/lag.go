@@ -10,7 +10,7 @@ import (
 	"github.com/editgo/edit-go/program"
 )
 
-// maxPrevious bounds the list of previous, each of whose values is a join.
+// maxPrevious bounds the list of previous, each of whose values may be a join.
 const maxPrevious = 400
 
 // lag(x, [n] BY … ORDER field)
@@ -75,9 +75,18 @@ type history struct {
 	place []fn.Expr
 	// points has a row for each series and time, whose last key is the time.
 	points *program.Aggregate
-	value  fn.Expr
+	// own is the value in a record, and value that in a point.
+	own, value fn.Expr
 	// repeated is true of the points with several records, and label names them.
 	repeated, label fn.Expr
+	// nearby has the windows over the frame that have been made, by what they look at.
+	nearby map[neighbour]fn.Expr
+}
+
+// A neighbour is a value of the record that is so many places earlier in its series.
+type neighbour struct {
+	value  fn.Expr
+	places int
 }
 
 // history gathers the first argument of a call along its BY and ORDER, or returns nil.
@@ -95,16 +104,43 @@ func (l *lowering) history(e *callExpr, s *scope) *history {
 	records := s.source(append(slices.Clip(g.keys), value, order)...)
 	dated := &program.Frame{Rel: program.NewFilter(records, fn.IsNotNull(order))}
 	points := slices.Concat(g.keys, timeOf(dated, records, order))
-	h := &history{lowering: l, call: e, frame: s.frame, place: slices.Concat(g.keys, timeOf(s.frame, records, order))}
+	h := &history{lowering: l, call: e, frame: s.frame, own: value, nearby: map[neighbour]fn.Expr{}}
+	h.place = slices.Concat(g.keys, timeOf(s.frame, records, order))
 	h.points = program.NewAggregate(dated.Rel, program.DefineAll(points)...)
 	h.value = h.points.Reduce(e.name.Text, fn.AnyOf(value))
 	unique := s.dataset.Unique
-	if len(unique) == 0 || slices.ContainsFunc(unique, func(x fn.Expr) bool { return x != order && !slices.Contains(g.keys, x) }) {
+	mayRepeat := len(unique) == 0 || slices.ContainsFunc(unique, func(x fn.Expr) bool { return x != order && !slices.Contains(g.keys, x) })
+	if mayRepeat && !l.seesNoRepeats(records, slices.Concat(g.keys, []fn.Expr{order})) {
 		h.repeated = several(countIn(h.points, fn.True))
 		h.label = g.keyText(program.Columns(h.points.Keys[:len(g.keys)]),
 			fn.Labelled{Label: g.order.Name, Value: h.points.Reduce(g.order.Name, fn.AnyOf(order))})
 	}
 	return h
+}
+
+// A repeatTest is whether some keys were seen to tell all the records of a relation apart.
+type repeatTest struct {
+	records  program.Rel
+	keys     []fn.Expr
+	distinct bool
+}
+
+// seesNoRepeats reports whether there is data, in which no two records agree on some keys.
+func (l *lowering) seesNoRepeats(records program.Rel, keys []fn.Expr) bool {
+	for _, t := range l.repeatTests {
+		if t.records == records && slices.Equal(t.keys, keys) {
+			return t.distinct
+		}
+	}
+	compared := make([]fn.Expr, len(keys))
+	for i, key := range keys {
+		compared[i] = fn.Comparable(key)[0]
+	}
+	groups := program.NewAggregate(records, program.DefineAll(compared)...)
+	seen := l.Observer(&program.Frame{Rel: groups})(fn.MaxOf(countIn(groups, fn.True)))
+	distinct := seen != nil && (seen[0] == nil || format.Int(seen[0]) == 1)
+	l.repeatTests = append(l.repeatTests, repeatTest{records, keys, distinct})
+	return distinct
 }
 
 // timeOf returns, in a frame of some records, the order field as a number; for a period, after its frequency.
@@ -113,6 +149,9 @@ func timeOf(frame *program.Frame, records program.Rel, order fn.Expr) []fn.Expr 
 	case format.Date:
 		return []fn.Expr{fn.Ordinal(order)}
 	case format.Period: // there are few, and each is slow to take apart
+		if order.Type().Codes != nil {
+			return []fn.Expr{fn.Frequency(order), fn.Ordinal(order)}
+		}
 		periods := program.NewAggregate(records, program.Define("period", order))
 		period := periods.Keys[0].Column
 		return lookupByKeys(frame, []fn.Expr{order}, periods, []fn.Expr{period}, fn.Frequency(period), fn.Ordinal(period))
@@ -125,10 +164,40 @@ func timeOf(frame *program.Frame, records program.Rel, order fn.Expr) []fn.Expr 
 func (h *history) earlier(distance fn.Expr) fn.Expr {
 	wanted, last := slices.Clone(h.place), len(h.place)-1
 	wanted[last] = fn.Sub(wanted[last], distance)
+	if n, ok := h.nearDistance(distance); ok {
+		return h.among(n, wanted[last])
+	}
 	keys := program.Columns(h.points.Keys)
 	if h.repeated != nil {
 		unclear := program.NewJoin(program.Inner, h.frame.Rel, program.NewFilter(h.points, h.repeated), program.SameKeys(wanted, keys))
 		h.Refuse(h.call.span(), unclear, fn.Str(h.call.name.Text+" finds more than one record for "), h.label)
 	}
 	return lookupByKeys(h.frame, wanted, h.points, keys, h.value)[0]
+}
+
+// nearDistance returns a distance if the record at it must be among that many before, and they are few.
+// A sort then finds it for less than a join.
+func (h *history) nearDistance(distance fn.Expr) (int, bool) {
+	const most = 12
+	n, ok := fn.ValueOf[decimal.Decimal](distance)
+	time := h.place[len(h.place)-1].Type()
+	near := ok && n.IsInteger() && n.IsPositive() && n.LessThanOrEqual(decimal.NewFromInt(most))
+	return int(n.IntPart()), near && h.repeated == nil && time.IsExact() && time.Scale() == 0 && !isLiteral(h.own) && !fn.MayStop(h.own)
+}
+
+// among returns the value of the one of the n records before each that has the wanted time.
+func (h *history) among(n int, wanted fn.Expr) fn.Expr {
+	series, time := h.place[:len(h.place)-1], h.place[len(h.place)-1]
+	before := func(x fn.Expr, places int) fn.Expr {
+		key := neighbour{x, places}
+		if h.nearby[key] == nil {
+			h.nearby[key] = h.frame.Over(h.call.name.Text, fn.Lag(x, places), series, program.Ascending(time), nil)
+		}
+		return h.nearby[key]
+	}
+	var branches []fn.When
+	for places := n; places > 0; places-- {
+		branches = append(branches, fn.When{Test: fn.Eq(before(time, places), wanted), Then: before(h.own, places)})
+	}
+	return fn.Case(fn.Null, branches...)
 }

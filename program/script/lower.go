@@ -29,9 +29,10 @@ type lowering struct {
 	step     string
 
 	// spellings has the declared name of each reference, for the texts of findings.
-	spellings map[program.Span]string
-	calling   []*functionDecl
-	calls     int
+	spellings   map[program.Span]string
+	calling     []*functionDecl
+	calls       int
+	repeatTests []repeatTest
 }
 
 func (l *lowering) program(decl *programDecl, p *program.Program) {
