@@ -173,9 +173,15 @@ func (l *lowering) fill(t *timeline, all bool) *dataset {
 		longest = format.Int(seen[0])
 	}
 	numbers, n := upTo(longest)
-	expected := &program.Frame{Rel: program.NewJoin(program.Inner, series.Rel, numbers, fn.Compare(n, fn.LessOrEqual, span))}
+	// Most series share their limits with others, and so their times, which are slow to work out.
+	limits := []fn.Expr{anchor, from, span, last}
+	calendars := program.NewAggregate(series.Rel, program.DefineAll(limits)...)
+	shared := program.Columns(calendars.Keys)
+	anchor, from, span, last = calendars.Keys[0].Column, shared[1], shared[2], shared[3]
+	expected := &program.Frame{Rel: program.NewJoin(program.Inner, calendars, numbers, fn.Compare(n, fn.LessOrEqual, span))}
 	time := expected.Let("time", t.shift(anchor, fn.Add(from, n)))
-	blank := &dataset{rel: program.NewFilter(expected.Rel, fn.Compare(vtlops.FirstDay(time), fn.LessOrEqual, last))}
+	times := program.NewFilter(expected.Rel, fn.Compare(vtlops.FirstDay(time), fn.LessOrEqual, last))
+	blank := &dataset{rel: program.NewJoin(program.Inner, series.Rel, times, program.SameKeys(limits, shared))}
 	for i, c := range t.components {
 		switch {
 		case i == t.at:
