@@ -1,6 +1,8 @@
 package program
 
 import (
+	"github.com/shopspring/decimal"
+
 	fn "github.com/editgo/edit-go/functions"
 )
 
@@ -32,6 +34,16 @@ func (f *Frame) Attach(groups *Aggregate, keys []fn.Expr) {
 // Position returns a whole number that puts the rows in the given order.
 func (f *Frame) Position(order []SortKey) fn.Expr {
 	return f.Over("position", fn.RowNumber(f.Rel.Size().Most), nil, order, nil)
+}
+
+// PositionUpTo is Position for a reader that keeps no row after the last. The frame may lose those.
+func (f *Frame) PositionUpTo(order []SortKey, last fn.Expr) fn.Expr {
+	const few = 10_000
+	position := f.Position(order)
+	if n, ok := fn.ValueOf[decimal.Decimal](last); ok && n.LessThanOrEqual(decimal.NewFromInt(few)) {
+		f.Rel.(*Window).Head = int(n.IntPart())
+	}
+	return position
 }
 
 // Over returns a window call as a column. The extent may be nil.

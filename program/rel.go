@@ -154,6 +154,8 @@ type Aggregate struct {
 	// Sets, if any, group the input several times, each by the keys at some
 	// positions. The other keys are null in its rows, and fn.Grouping tells them from nulls in the data.
 	Sets [][]int
+	// Apart asks for a statement of its own, so that its memory is free again before the next starts.
+	Apart bool
 }
 
 // GroupBySets sets Sets. The keys must be distinct columns.
@@ -193,6 +195,8 @@ type Window struct {
 	Order     []SortKey
 	// Extent, if set, is the part of the partition that an aggregate takes in.
 	Extent *Extent
+	// Head, if positive, says that no reader needs the rows after that many in the order. There is then no partition.
+	Head int
 }
 
 // An Extent is the rows from one offset from the current row to another. Earlier rows are at negative offsets.
@@ -207,7 +211,7 @@ const Unbounded = math.MaxInt
 
 // NewWindow returns input with one more column, whose expression is a window call.
 func NewWindow(input Rel, def Def, partition []fn.Expr, order []SortKey) *Window {
-	return &Window{sized(input.Size()), input, def, partition, order, nil}
+	return &Window{sized(input.Size()), input, def, partition, order, nil, 0}
 }
 
 // JoinKind says which rows a Join keeps.

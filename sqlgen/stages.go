@@ -81,7 +81,7 @@ func (st *stages) visit(rel program.Rel) {
 	}
 	inputs, xs := program.Parts(rel)
 	subqueries, weight := survey(xs)
-	n := &node{inputs: append(inputs, subqueries...), readers: 1, weight: weight + 1, stored: callsSlowly(rel)}
+	n := &node{inputs: append(inputs, subqueries...), readers: 1, weight: weight + 1, stored: callsSlowly(rel) || isApart(rel)}
 	st.nodes[rel] = n
 	for _, input := range n.inputs {
 		st.visit(input)
@@ -98,6 +98,11 @@ func callsSlowly(rel program.Rel) (slow bool) {
 		})
 	}
 	return slow
+}
+
+func isApart(rel program.Rel) bool {
+	aggregate, ok := rel.(*program.Aggregate)
+	return ok && aggregate.Apart
 }
 
 // isCheap reports whether rel is read as quickly as a table that holds it.

@@ -257,12 +257,15 @@ func (s *statement) window(n *program.Window, need *columnSet) string {
 		}
 		input = n.Input
 		n, ok = input.(*program.Window)
-		ok = ok && !s.isStored(input) && !used.has(n.Def.Column)
+		ok = ok && !s.isStored(input) && !used.has(n.Def.Column) && n.Head == 0 && (windows == nil || windows[0].Head == 0)
 	}
 	need.use(all...)
 	from := s.from(input, need)
 	if windows == nil {
 		return from
+	}
+	if w := windows[0]; w.Head > 0 {
+		from = s.head(from, w)
 	}
 	l, items := s.newLayers(all...), []string{"*"}
 	for _, w := range slices.Backward(windows) {
@@ -270,6 +273,16 @@ func (s *statement) window(n *program.Window, need *columnSet) string {
 		items = append(items, l.sql(w.Def.Expr)+" AS "+s.names.column(w.Def.Column))
 	}
 	return s.with("windowed", selectList(items)+"\nFROM "+l.over(from))
+}
+
+// head returns a step with only the first rows of a window, which an engine finds without sorting the rest.
+func (s *statement) head(from string, n *program.Window) string {
+	xs := program.SortExprs(n.Order)
+	l, items := s.newLayers(xs...), make([]string, len(xs))
+	for i, x := range xs {
+		items[i] = l.sql(x)
+	}
+	return s.with("first", fmt.Sprintf("SELECT * FROM %s\n%s LIMIT %d", l.over(from), s.orderBy(n.Order, items, ""), n.Head))
 }
 
 // over writes what is inside the OVER clause of a window.
