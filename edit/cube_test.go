@@ -101,8 +101,12 @@ func openDuckDB(t testing.TB) *sql.DB {
 
 func TestCubeAgreesWithGroupingSets(t *testing.T) {
 	db, out := openDuckDB(t), filepath.Join(t.TempDir(), "cube.csv")
-	for seed, shape := range cubeShapes {
-		firms, tree, read := writeFirms(t, uint64(seed), 2000, 3)
+	for seed, shape := range append(cubeShapes, cubeShapes[len(cubeShapes)-1]) {
+		records := 2000
+		if seed == len(cubeShapes) {
+			records = 260_000 // so many that the cube is made in layers
+		}
+		firms, tree, read := writeFirms(t, uint64(seed), records, 3)
 		res, err := engine.Run(t.Context(), shape.program(t), edit.Inputs{"d": edit.Path(firms), "nace": edit.Path(tree)})
 		require.NoError(t, err)
 		require.NoError(t, res.Dataset("cube").WriteFile(t.Context(), out))

@@ -19,6 +19,8 @@ type dimension struct {
 	decl     dimensionDecl
 	total    fn.Expr
 	ancestry edges
+	// levels has the parents in the tree, from the lowest.
+	levels [][]fn.Expr
 }
 
 // A cube groups records into cells. A record counts in its own cell and in every total above it.
@@ -69,9 +71,10 @@ func (o *operating) dimension(decl dimensionDecl, d *program.Dataset, key int) *
 	if t == nil {
 		return nil
 	}
-	ancestry := o.ancestry(t)
+	levels, _ := o.parentsByLevel(t)
+	ancestry := t.ancestry(len(levels))
 	o.checkCodes(d, d.Fields[key], decl.tree.dataset.Text, ancestry)
-	return &dimension{decl: decl, ancestry: ancestry}
+	return &dimension{decl: decl, ancestry: ancestry, levels: levels}
 }
 
 // checkCodes adds a finding for each record that no total of a tree will count.
@@ -139,6 +142,8 @@ func (c *cube) finish(o *operating) {
 	case !slices.ContainsFunc(c.dimensions, func(d *dimension) bool { return d != nil }):
 	case !slices.ContainsFunc(c.cells.Defs, func(def program.Def) bool { return !fn.Combines(def.Expr) }):
 		rel, codes = c.combineFinest()
+	case o.HasData() && c.needsLayers():
+		c.groupByLayers()
 	case flat != nil && len(flat) <= mostFlatKeysInSets:
 		rel, codes = c.groupBySets(flat)
 	}

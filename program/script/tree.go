@@ -54,10 +54,23 @@ func distinctEdges(rel program.Rel, code, parent fn.Expr) edges {
 // levels returns tests on the tree's records that take its parents level by
 // level, each after all its descendants. A cycle stops the run. Analysis gets one level.
 func (l *lowering) levels(t *tree) []fn.Expr {
+	levels, ok := l.parentsByLevel(t)
+	if !ok {
+		return []fn.Expr{fn.True}
+	}
+	tests := make([]fn.Expr, len(levels))
+	for i, parents := range levels {
+		tests[i] = fn.In(t.parent, parents...)
+	}
+	return tests
+}
+
+// parentsByLevel returns the parents of those levels, or false if there is no data.
+func (l *lowering) parentsByLevel(t *tree) ([][]fn.Expr, bool) {
 	all := t.edges(fn.Null, fn.True)
 	rows, ok := l.Fetch(all.rel, all.code, all.parent)
 	if !ok {
-		return []fn.Expr{fn.True}
+		return nil, false
 	}
 	children, values := map[string][]string{}, map[string]format.Value{}
 	for _, row := range rows {
@@ -68,19 +81,17 @@ func (l *lowering) levels(t *tree) []fn.Expr {
 	if cycle != nil {
 		l.Stop(t.decl.dataset.Span, "%s has a cycle: %s", t.decl.dataset.Text, strings.Join(cycle, " → "))
 	}
-	tests := make([]fn.Expr, len(levels))
+	parents := make([][]fn.Expr, len(levels))
 	for i, level := range levels {
-		parents := make([]fn.Expr, len(level))
-		for j, parent := range level {
-			parents[j] = fn.Constant(t.parent.Type().Kind, values[parent])
+		for _, parent := range level {
+			parents[i] = append(parents[i], fn.Constant(t.parent.Type().Kind, values[parent]))
 		}
-		tests[i] = fn.In(t.parent, parents...)
 	}
-	return tests
+	return parents, true
 }
 
-// ancestry pairs each code of a tree with itself and, once, with each of its ancestors.
-func (l *lowering) ancestry(t *tree) edges {
+// ancestry pairs each code of a tree of some depth with itself and, once, with each of its ancestors.
+func (t *tree) ancestry(depth int) edges {
 	direct := t.edges(fn.Null, fn.True)
 	from, to := []fn.Expr{t.code, t.parent, direct.code}, []fn.Expr{t.code, t.parent, direct.parent}
 	stack := program.NewStack(t.rel, t.rel, direct.rel)
@@ -88,7 +99,7 @@ func (l *lowering) ancestry(t *tree) edges {
 	parent := stack.Column("parent", func(i int) fn.Expr { return to[i] })
 	pairs := distinctEdges(program.NewFilter(stack.Union(), fn.IsNotNull(code)), code, parent)
 	// Each round doubles the longest path that is covered.
-	for covered, depth := 1, len(l.levels(t)); covered < depth; covered *= 2 {
+	for covered := 1; covered < depth; covered *= 2 {
 		next := program.NewProject(pairs.rel, program.DefineAll([]fn.Expr{pairs.code, pairs.parent})...)
 		joined := program.NewJoin(program.Inner, pairs.rel, next, fn.Eq(pairs.parent, next.Defs[0].Column))
 		pairs = distinctEdges(joined, pairs.code, next.Defs[1].Column)
