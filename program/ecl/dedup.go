@@ -37,7 +37,6 @@ func (l *lowering) dedup(e *callExpr, in *scope) value {
 		}
 	}
 	d := source.derived()
-	d.counter()
 	var keys []fn.Expr
 	if how.keys == nil && how.tests == nil {
 		how.keys = []expr{&leafExpr{e.node, token{Kind: scan.Word, Text: "RECORD"}}}
@@ -57,6 +56,7 @@ func (l *lowering) dedup(e *callExpr, in *scope) value {
 	if how.keep != nil || how.best != nil || how.all && how.right {
 		l.refuse(e.at, "DEDUP with KEEP, BEST or ALL and RIGHT, and a test other than equality,")
 	}
+	d.counter()
 	return l.dedupByTests(d, keys, how, in)
 }
 
@@ -111,17 +111,28 @@ func mentionsSides(e expr) bool {
 }
 
 func (l *lowering) dedupByKeys(d *dataset, keys []fn.Expr, how dedup, in *scope) *dataset {
-	position := d.counter()
 	numbered := func(order ...program.SortKey) fn.Expr {
 		return d.Over("repeat", fn.RowNumber(d.Rel.Size().Most), keys, order, nil)
 	}
-	if !how.all {
+	if !how.all && !d.isSortedBy(keys) {
 		// Neighbours with equal keys have equally many other rows before them.
+		position := d.counter()
 		keys = append(slices.Clip(keys), fn.Sub(position, numbered(d.order...)))
 	}
 	if how.keep == nil {
 		how.keep = fn.Int(1)
 	}
-	repeat := numbered(append(l.sortKeys(d, how.best, in), program.SortKey{Expr: position, Descending: how.right})...)
-	return d.where(fn.Compare(repeat, fn.LessOrEqual, how.keep))
+	order := d.order
+	if how.right {
+		order = []program.SortKey{{Expr: d.rank(), Descending: true}}
+	}
+	order = append(l.sortKeys(d, how.best, in), order...)
+	return d.where(fn.Compare(numbered(order...), fn.LessOrEqual, how.keep))
+}
+
+// isSortedBy reports whether the order of d starts with just these keys, so that rows with equal ones are neighbours.
+func (d *dataset) isSortedBy(keys []fn.Expr) bool {
+	leading := program.SortExprs(d.order[:min(len(keys), len(d.order))])
+	return !slices.ContainsFunc(keys, func(key fn.Expr) bool { return !slices.Contains(leading, key) }) &&
+		!slices.ContainsFunc(leading, func(x fn.Expr) bool { return !slices.Contains(keys, x) })
 }

@@ -63,6 +63,9 @@ func (l *lowering) needsOrder(at expr, operation string, d *dataset) {
 func (l *lowering) between(at expr, d *dataset, first, last fn.Expr) *dataset {
 	l.needsOrder(at, "taking rows by their position", d)
 	next := d.derived()
+	if !next.counted && last != nil {
+		next.order, next.counted = program.Ascending(next.PositionUpTo(next.order, last)), true
+	}
 	position := next.counter()
 	test := fn.Compare(position, fn.GreaterOrEqual, first)
 	if last != nil {

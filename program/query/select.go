@@ -233,11 +233,16 @@ func (l *lowering) limit(t *table, limit *sqlparser.Limit) {
 		return l.constant(l.leaf(e))
 	}
 	l.NeedsOrder(l.span(limit.Rowcount), "LIMIT", t.Rel, t.outer, t.order, t.values())
-	skipped, place := count(limit.Offset), program.Define("position", fn.RowNumber(t.Rel.Size().Most))
-	t.Rel = program.NewFilter(program.NewWindow(t.Rel, place, t.outer, t.order), fn.And(
-		fn.Compare(place.Column, fn.Greater, skipped),
-		fn.Compare(place.Column, fn.LessOrEqual, fn.Add(skipped, count(limit.Rowcount)))))
-	t.order = program.Ascending(place.Column)
+	skipped := count(limit.Offset)
+	last := fn.Add(skipped, count(limit.Rowcount))
+	var place fn.Expr
+	if len(t.outer) == 0 {
+		place = t.PositionUpTo(t.order, last)
+	} else {
+		place = t.Over("position", fn.RowNumber(t.Rel.Size().Most), t.outer, t.order, nil)
+	}
+	t.Rel = program.NewFilter(t.Rel, fn.And(fn.Compare(place, fn.Greater, skipped), fn.Compare(place, fn.LessOrEqual, last)))
+	t.order = program.Ascending(place)
 }
 
 func (l *lowering) union(e *sqlparser.Union) *table {
