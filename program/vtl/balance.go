@@ -68,8 +68,12 @@ func (h *hierarchy) balance(rules []int, withLeft bool) *balance {
 
 	count := func(test fn.Expr) fn.Expr { return r.Reduce(fn.CountWhere(test, r.Most)) }
 	found, onRight := fn.IsNotNull(own[memberSign]), fn.Compare(own[memberSign], fn.NotEqual, fn.Int(0))
-	sum := fn.Coalesce(r.Aggregate("sum", fn.Mul(x, own[memberSign])), fn.Int(0))
-	known := count(fn.And(onRight, fn.IsNotNull(x)))
+	signs := []fn.When{{Test: fn.Int(1), Then: x}}
+	if slices.ContainsFunc(items, func(it item) bool { return it.sign < 0 }) {
+		signs = append(signs, fn.When{Test: fn.Int(-1), Then: fn.Neg(x)})
+	}
+	term := fn.Switch(own[memberSign], fn.Null, signs...)
+	sum, known := fn.Coalesce(r.Aggregate("sum", term), fn.Int(0)), r.Aggregate("count", term)
 	b.left = r.Aggregate("max", fn.If(isLeft, x, fn.Null))
 	if strings.HasSuffix(h.call.Mode, "zero") {
 		needed, b.left = count(onRight), fn.If(fn.Eq(count(isLeft), fn.Int(0)), fn.Int(0), b.left)
