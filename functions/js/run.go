@@ -35,15 +35,31 @@ var utcSource string
 
 var utcDates = sync.OnceValue(func() *goja.Program { return goja.MustCompile("utc.js", utcSource, true) })
 
-// run gives use a new interpreter, for as long as the time limit allows. The
+// run gives use an interpreter that has nothing of any other call. The
 // inputs seed Math.random, so that a result depends on nothing else.
-func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (result T, _ error) {
+func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (T, error) {
+	if f := s.takeFrozen(); f != nil {
+		result, err := limited(s, f.interpreter, inputs, use)
+		if err == nil {
+			s.idle.Put(f)
+		}
+		// Any other failure may be a write that a new interpreter allows.
+		if err == nil || errors.Is(err, errTime) {
+			return result, err
+		}
+	}
+	return limited(s, newInterpreter(s), inputs, use)
+}
+
+// limited calls use, and waits for as long as the time limit allows.
+func limited[T any](s *Script, vm *interpreter, inputs []any, use func(*goja.Runtime) (T, error)) (result T, _ error) {
 	type outcome struct {
 		value T
 		stack []goja.StackFrame
 		err   error
 	}
-	vm, done := goja.New(), make(chan outcome, 1)
+	done := make(chan outcome, 1)
+	vm.inputs, vm.random = inputs, nil
 	go func() {
 		var o outcome
 		defer func() {
@@ -54,13 +70,7 @@ func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (re
 			}
 			done <- o
 		}()
-		confine(vm, inputs)
-		if s.names["Date"] || s.reflective {
-			if _, o.err = vm.RunProgram(utcDates()); o.err != nil {
-				return
-			}
-		}
-		o.value, o.err = use(vm)
+		o.value, o.err = use(vm.Runtime)
 	}()
 
 	timer := time.NewTimer(TimeLimit)
@@ -83,22 +93,29 @@ func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (re
 	return o.value, nil
 }
 
-// confine takes from an interpreter all that it has of the host, and adds the methods of Java's strings.
-func confine(vm *goja.Runtime, inputs []any) {
+// An interpreter has nothing of the host, and has the methods of Java's strings.
+type interpreter struct {
+	*goja.Runtime
+	// inputs are those of the present call, and random is made from them on first use.
+	inputs []any
+	random *rand.Rand
+}
+
+func newInterpreter(s *Script) *interpreter {
+	vm := &interpreter{Runtime: goja.New()}
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
 	vm.SetMaxCallStackSize(deepestCall)
 	vm.SetTimeSource(func() time.Time { panic(vm.NewTypeError("a script has no clock; give it the date in a field")) })
-	var random *rand.Rand
 	vm.SetRandSource(func() float64 {
-		if random == nil {
+		if vm.random == nil {
 			seed := fnv.New64a()
-			fmt.Fprintln(seed, inputs...)
-			random = rand.New(rand.NewPCG(seed.Sum64(), 0))
+			fmt.Fprintln(seed, vm.inputs...)
+			vm.random = rand.New(rand.NewPCG(seed.Sum64(), 0))
 		}
-		return random.Float64()
+		return vm.random.Float64()
 	})
 
-	prototype := vm.ToValue("").ToObject(vm).Prototype()
+	prototype := vm.ToValue("").ToObject(vm.Runtime).Prototype()
 	method := func(name string, equal func(a, b string) bool) {
 		f := vm.ToValue(func(call goja.FunctionCall) goja.Value {
 			other, isString := call.Argument(0).Export().(string)
@@ -108,6 +125,17 @@ func confine(vm *goja.Runtime, inputs []any) {
 	}
 	method("equals", func(a, b string) bool { return a == b })
 	method("equalsIgnoreCase", strings.EqualFold)
+	if s.names["Date"] || s.reflective {
+		vm.mustRun(utcDates())
+	}
+	return vm
+}
+
+// mustRun runs a script of our own.
+func (vm *interpreter) mustRun(program *goja.Program) {
+	if _, err := vm.RunProgram(program); err != nil {
+		panic(err)
+	}
 }
 
 // explain returns where a call was when something ended it, and the error for that.

@@ -1,10 +1,13 @@
-// Package js runs JavaScript for SCRIPT rules and for functions. Each call has
-// a new interpreter, which reaches no file, network or clock, and a time limit.
+// Package js runs JavaScript for SCRIPT rules and for functions. A call sees nothing of
+// another, reaches no file, network or clock, and has a time limit.
 package js
 
 import (
 	"errors"
 	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -19,6 +22,11 @@ type Script struct {
 	names map[string]bool
 	// reflective is set if it can reach a variable without naming it.
 	reflective bool
+
+	// needsOwn is set if each call must have a new interpreter. If not, idle has frozen ones.
+	needsOwn bool
+	idle     sync.Pool
+	calls    atomic.Int64
 }
 
 // A SyntaxError is a mistake in a script, at a byte of its text.
@@ -45,6 +53,7 @@ func Compile(name, text string) (*Script, error) {
 	}
 	s.survey(reflect.ValueOf(tree.Body), map[any]bool{})
 	s.reflective = s.reflective || s.names["eval"] || s.names["Function"] || s.names["globalThis"]
+	s.needsOwn = s.needsOwn || s.reflective || slices.ContainsFunc(tree.Body, isLexical)
 	return s, nil
 }
 
@@ -64,6 +73,7 @@ func (s *Script) survey(v reflect.Value, seen map[any]bool) {
 			s.survey(v.Index(i), seen)
 		}
 	case reflect.Struct:
+		s.needsOwn = s.needsOwn || hidesRefusal(v.Interface())
 		switch node := v.Interface().(type) {
 		case ast.Identifier:
 			s.names[node.Name.String()] = true
