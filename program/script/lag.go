@@ -125,7 +125,7 @@ type repeatTest struct {
 	distinct bool
 }
 
-// seesNoRepeats reports whether there is data, in which no two records agree on some keys.
+// seesNoRepeats reports whether there is data, in which no two records agree on some keys, the last of which is not null.
 func (l *lowering) seesNoRepeats(records program.Rel, keys []fn.Expr) bool {
 	for _, t := range l.repeatTests {
 		if t.records == records && slices.Equal(t.keys, keys) {
@@ -136,7 +136,7 @@ func (l *lowering) seesNoRepeats(records program.Rel, keys []fn.Expr) bool {
 	for i, key := range keys {
 		compared[i] = fn.Comparable(key)[0]
 	}
-	groups := program.NewAggregate(records, program.DefineAll(compared)...)
+	groups := program.NewAggregate(program.NewFilter(records, fn.IsNotNull(keys[len(keys)-1])), program.DefineAll(compared)...)
 	seen := l.Observer(&program.Frame{Rel: groups})(fn.MaxOf(countIn(groups, fn.True)))
 	distinct := seen != nil && (seen[0] == nil || format.Int(seen[0]) == 1)
 	l.repeatTests = append(l.repeatTests, repeatTest{records, keys, distinct})
