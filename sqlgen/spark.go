@@ -24,7 +24,7 @@ var Spark = &Dialect{
 		"SET spark.sql.optimizer.excludedRules = org.apache.spark.sql.catalyst.optimizer.PushDownPredicates",
 		"SET spark.sql.constraintPropagation.enabled = false",
 		// Spark describes a plan anew after each of its steps, which can take longer than the step.
-		"SET spark.sql.ui.explainMode = simple", "SET spark.sql.maxPlanStringLength = 10000",
+		"SET spark.sql.ui.explainMode = simple",
 	},
 	name:      func(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" },
 	text:      func(s string) string { return "'" + sparkEscapes.Replace(s) + "'" },
