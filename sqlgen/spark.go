@@ -21,7 +21,8 @@ var Spark = &Dialect{
 		// None of ours depends on the row, which is what Spark gets wrong there.
 		"SET spark.sql.analyzer.allowSubqueryExpressionsInLambdasOrHigherOrderFunctions = true",
 		// Moving a filter copies each expression that it names, and could stop a run over a row that a join drops.
-		"SET spark.sql.optimizer.excludedRules = org.apache.spark.sql.catalyst.optimizer.PushDownPredicates",
+		"SET spark.sql.optimizer.excludedRules = org.apache.spark.sql.catalyst.optimizer.PushDownPredicates," +
+			"org.apache.spark.sql.catalyst.optimizer.PushPredicateThroughNonJoin",
 		"SET spark.sql.constraintPropagation.enabled = false",
 		// Spark describes a plan anew after each of its steps, which can take longer than the step.
 		"SET spark.sql.ui.explainMode = simple",
