@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -44,4 +45,19 @@ func TestImportsGoOneWay(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func listPackages(t *testing.T, arguments ...string) string {
+	output, err := exec.CommandContext(t.Context(), "go", append([]string{"list"}, arguments...)...).Output()
+	require.NoError(t, err)
+	return string(output)
+}
+
+func TestAddOnsUseOnlyTheAPI(t *testing.T) {
+	imports := listPackages(t, "-f", `{{join .Imports "\n"}}`, "./report/...", "./edittest/...", "./inbox/...", "./server/...")
+	assert.NotRegexp(t, `edit-go/(edit/internal|program|functions)`, imports)
+}
+
+func TestHostsLinkNoServerThatTheyDoNotImport(t *testing.T) {
+	assert.NotRegexp(t, `aws-sdk|spark-connect|grpc|pgx|bbolt|edit/server`, listPackages(t, "-deps", "."))
 }

@@ -167,6 +167,8 @@ func each(xs []Expr, f func(Expr) Expr) []Expr {
 
 func anyNull(xs ...Expr) bool { return slices.ContainsFunc(xs, IsNullLiteral) }
 
+func allNull(a, b Expr) bool { return IsNullLiteral(a) && IsNullLiteral(b) }
+
 // Placeholder returns a named value of type t that the caller of the SQL will bind.
 func Placeholder(name string, t format.Type) Expr {
 	return (&Op{Name: "parameter", SQL: "CAST(getvariable({0}) AS {type})"}).Of(t, Str(name))

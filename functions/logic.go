@@ -151,8 +151,8 @@ func choose(subject Expr, branches []When, otherwise Expr) Expr {
 	for _, b := range branches {
 		t = format.Common(t, b.Then.Type())
 	}
-	if !slices.ContainsFunc(branches, func(b When) bool { return b.Then != otherwise }) {
-		return otherwise
+	if !slices.ContainsFunc(branches, func(b When) bool { return b.Then != otherwise && !allNull(b.Then, otherwise) }) {
+		return Cast(otherwise, t)
 	}
 	var sql strings.Builder
 	var args []Expr

@@ -30,14 +30,20 @@ func TestEnginesAgree(t *testing.T) {
 	paths, err := Find(dir)
 	require.NoError(t, err)
 	duck := open(t)
-	for _, server := range []string{"postgres", "spark"} {
+	for _, server := range []string{"postgres", "postgres read-only", "spark"} {
 		t.Run(server, func(t *testing.T) {
-			variable := "EDIT_TEST_" + strings.ToUpper(server)
+			product, readOnly := strings.CutSuffix(server, " read-only")
+			variable := "EDIT_TEST_" + strings.ToUpper(product)
 			if os.Getenv(variable) == "" {
 				t.Skipf("%s names no server", variable)
 			}
 			t.Parallel()
-			engine := open(t, edit.Server(os.Getenv(variable)))
+			address := os.Getenv(variable)
+			if readOnly {
+				separator := map[bool]string{false: "?", true: "&"}[strings.Contains(address, "?")]
+				address += separator + "default_transaction_read_only=on"
+			}
+			engine := open(t, edit.Server(address))
 			for _, path := range paths {
 				name, _ := filepath.Rel(dir, strings.TrimSuffix(path, ".txt"))
 				file, err := readTest(path)

@@ -14,13 +14,14 @@ import (
 	"github.com/editgo/edit-go/sqlgen"
 )
 
-// columnsOf lists the columns of the table named $1 or, failing that, $2. A domain has the type that it is made from.
-const columnsOf = `SELECT CAST(CAST(attrelid AS regclass) AS text), attname, format_type(attypid, attypmod), b.typname, b.typtype,
-  CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE attypmod END
-FROM (SELECT attrelid, attname, attnum, atttypid AS attypid, atttypmod AS attypmod FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped) AS a
-JOIN pg_type t ON t.oid = attypid
+// columnsOf lists the columns of the table with one name or, failing that, another. A domain has the type that it is made from.
+const columnsOf = `SELECT CAST(CAST(relnamespace AS regnamespace) AS text) || '.' || quote_ident(relname),
+  attname, format_type(atttypid, atttypmod), b.typname, b.typtype, CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE atttypmod END
+FROM pg_class c
+JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+JOIN pg_type t ON t.oid = atttypid
 JOIN pg_type b ON b.oid = CASE t.typtype WHEN 'd' THEN t.typbasetype ELSE t.oid END
-WHERE attrelid = coalesce(to_regclass(%s), to_regclass(%s))
+WHERE c.oid = coalesce(to_regclass(%s), to_regclass(%s))
 ORDER BY attnum`
 
 // Describe takes a name as it is or, failing that, in small letters as SQL does.
