@@ -38,3 +38,12 @@ func TestLargeInputsOfCodesAgreeWithSmallOnes(t *testing.T) {
 		assert.Equal(t, want[:len(lines)], got[:len(lines)], language)
 	}
 }
+
+func TestUnpivotOfALargeColumnOfCodes(t *testing.T) {
+	const records = 100_000
+	prog, err := edit.Compile(edit.Text("p.edit", `FORMAT f { FIELDS { K { TYPE STRING; } } }
+		PROGRAM p { INPUT f d; STEPS { DATAOPERATION a { UNPIVOT { INPUT d; KEYS K; INTO YEAR NUMBER, V NUMBER; } } } }`))
+	require.NoError(t, err)
+	res := runOn(t, engine, prog, csv("K,2020\n"+strings.Repeat("a,7\n", records)))
+	assert.Equal(t, "K,YEAR,V\n"+strings.Repeat("a,2020,7\n", records), written(t, res.Dataset("d")))
+}

@@ -56,8 +56,8 @@ func (g *Generator) dependenceOf(x fn.Expr) dependence {
 }
 
 func (g *Generator) dependenceOfCall(call *fn.Call) dependence {
-	// A lambda cannot hold a subquery, and a call with no arguments may be another lambda's variable.
-	if fn.MayStop(call) || len(call.Args) == 0 || call.Type().List || strings.Contains(call.Op.SQL, "SELECT") {
+	// A lambda cannot make rows or hold a subquery, and a call with no arguments may be another lambda's variable.
+	if fn.MayStop(call) || call.Op == opExpand || strings.Contains(call.Op.SQL, "SELECT") || len(call.Args) == 0 || call.Type().List {
 		return dependence{general: true}
 	}
 	d := dependence{length: len(call.Op.SQL)}
