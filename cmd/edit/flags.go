@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/editgo/edit-go/edit"
@@ -53,4 +54,24 @@ func (f *parameterFlags) options() ([]edit.RunOption, error) {
 		options = append(options, edit.Param(name, value))
 	}
 	return options, nil
+}
+
+// A byteSize is a flag such as 2GB.
+type byteSize int64
+
+func (s *byteSize) Type() string { return "size" }
+
+func (s *byteSize) String() string {
+	if *s == 0 {
+		return "" // the help then shows no default
+	}
+	return humanize.Bytes(uint64(*s))
+}
+
+func (s *byteSize) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if *s = byteSize(bytes); err != nil || *s <= 0 {
+		return errors.New("it takes a size such as 500MB or 2GB")
+	}
+	return nil
 }

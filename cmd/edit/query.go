@@ -10,8 +10,15 @@ import (
 	"github.com/editgo/edit-go/edit/report"
 )
 
+type queryFlags struct {
+	inputs inputFlags
+	engine engineFlags
+	form   formFlags
+	out    string
+}
+
 func queryCommand() *cobra.Command {
-	var f runFlags
+	var f queryFlags
 	cmd := &cobra.Command{
 		Use:   "query SELECT [FILE...] --input NAME=PATH...",
 		Short: "Run one SELECT on data files",
@@ -26,29 +33,22 @@ func queryCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return f.query(cmd, args[0], args[1:]) },
 	}
-	f.files.addTo(cmd)
-	flags, ofRun := cmd.Flags(), runCommand().Flags()
-	flags.StringArrayVar(&f.inputs, "input", nil, ofRun.Lookup("input").Usage)
-	flags.StringArrayVar(&f.layouts, "layout", nil, ofRun.Lookup("layout").Usage)
-	flags.StringVar(&f.memory, "memory", "", ofRun.Lookup("memory").Usage)
-	flags.IntVar(&f.threads, "threads", 0, ofRun.Lookup("threads").Usage)
-	flags.StringVar(&f.out, "out", "", "write the rows to this `PATH`: a file if it has an extension, and otherwise a folder")
+	f.inputs.addTo(cmd)
+	f.engine.addTo(cmd)
+	f.form.addTo(cmd)
+	cmd.Flags().StringVar(&f.out, "out", "", "write the rows to this `PATH`: a file if it has an extension, and otherwise a folder")
 	return cmd
 }
 
-func (f *runFlags) query(cmd *cobra.Command, sql string, files []string) error {
-	inputs, err := parseInputs(f.inputs, cmd.InOrStdin())
-	if err != nil {
-		return err
-	}
-	options, err := f.runOptions()
+func (f *queryFlags) query(cmd *cobra.Command, sql string, files []string) error {
+	inputs, options, err := f.inputs.parse(cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
 	for _, file := range files {
 		options = append(options, edit.Definitions(edit.File(file)))
 	}
-	engine, err := f.open()
+	engine, err := f.engine.open()
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (f *runFlags) query(cmd *cobra.Command, sql string, files []string) error {
 		return err
 	}
 	defer res.Close()
-	switch rows, form := res.Dataset(edit.QueryResult), f.files.writeOptions(); {
+	switch rows, form := res.Dataset(edit.QueryResult), f.form.options(); {
 	case f.out == "":
 		err = rows.Write(cmd.Context(), cmd.OutOrStdout(), form...)
 	case filepath.Ext(f.out) != "":

@@ -16,7 +16,7 @@ import (
 const feedbackVariable = "EDIT_FEEDBACK_URL"
 
 type watchFlags struct {
-	engine           runFlags
+	engine           engineFlags
 	options          inbox.Options
 	routes, feedback string
 	once             bool
@@ -38,14 +38,13 @@ func watchCommand() *cobra.Command {
 		},
 		RunE: f.watch,
 	}
-	flags, ofRun := cmd.Flags(), runCommand().Flags()
+	f.engine.addTo(cmd)
+	flags := cmd.Flags()
 	flags.StringVar(&f.routes, "routes", "", "the TOML `FILE` that says which program takes which files")
 	flags.StringVar(&f.feedback, "feedback", "", "post each ESS report to this `URL`; by default, to $"+feedbackVariable)
 	flags.DurationVar(&f.options.Settle, "settle", inbox.DefaultSettle, "take a file once it has not changed for this `TIME`")
 	flags.DurationVar(&f.options.Timeout, "timeout", 0, "fail a file whose validation takes longer than this `TIME`, such as 10m")
 	flags.BoolVar(&f.once, "once", false, "deal with the files and the feedback that are there, and end")
-	flags.StringVar(&f.engine.memory, "memory", "", ofRun.Lookup("memory").Usage)
-	flags.IntVar(&f.engine.threads, "threads", 0, ofRun.Lookup("threads").Usage)
 	return cmd
 }
 
