@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path"
 	"slices"
@@ -24,6 +25,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/editgo/edit-go/importers/remote"
 )
@@ -34,11 +36,15 @@ func init() { remote.Register("s3", &Store{client: sync.OnceValues(usualClient)}
 const MaxPutSize = 5 << 30
 
 // A Store is a remote.Store.
-type Store struct{ client func() (*s3.Client, error) }
+type Store struct {
+	client func() (*s3.Client, error)
+	// regions has the region of each bucket that is not in the client's.
+	regions sync.Map
+}
 
 // New returns a store on the host's own client, for remote.Register.
 func New(client *s3.Client) *Store {
-	return &Store{func() (*s3.Client, error) { return client, nil }}
+	return &Store{client: func() (*s3.Client, error) { return client, nil }}
 }
 
 func usualClient() (*s3.Client, error) {
@@ -79,6 +85,25 @@ func (s *Store) locate(ctx context.Context, url string) (client *s3.Client, buck
 	return client, bucket, key, nil
 }
 
+// inRegion makes a request in the region of its bucket. S3 refuses one that
+// goes to another and names the right one, but the SDK does not follow.
+func inRegion[T any](s *Store, bucket string, request func(func(*s3.Options)) (T, error)) (T, error) {
+	there := func(o *s3.Options) {
+		if region, ok := s.regions.Load(bucket); ok {
+			o.Region = region.(string)
+		}
+	}
+	answer, err := request(there)
+	if refusal, ok := errors.AsType[*smithyhttp.ResponseError](err); ok {
+		region, status := refusal.Response.Header.Get("X-Amz-Bucket-Region"), refusal.HTTPStatusCode()
+		if region != "" && (status == http.StatusMovedPermanently || status == http.StatusBadRequest) {
+			s.regions.Store(bucket, region)
+			answer, err = request(there)
+		}
+	}
+	return answer, explain(err)
+}
+
 // Get implements remote.Store.
 func (s *Store) Get(ctx context.Context, url string) (io.ReadCloser, int64, error) {
 	client, bucket, key, err := s.locate(ctx, url)
@@ -86,9 +111,11 @@ func (s *Store) Get(ctx context.Context, url string) (io.ReadCloser, int64, erro
 		return nil, 0, err
 	}
 	return remote.Download(ctx, func(ctx context.Context) (io.ReadCloser, int64, error) {
-		object, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &bucket, Key: &key})
+		object, err := inRegion(s, bucket, func(there func(*s3.Options)) (*s3.GetObjectOutput, error) {
+			return client.GetObject(ctx, &s3.GetObjectInput{Bucket: &bucket, Key: &key}, there)
+		})
 		if err != nil {
-			return nil, 0, explain(err)
+			return nil, 0, err
 		}
 		return object.Body, aws.ToInt64(object.ContentLength), nil
 	})
@@ -97,13 +124,17 @@ func (s *Store) Get(ctx context.Context, url string) (io.ReadCloser, int64, erro
 // Put implements remote.Store.
 func (s *Store) Put(ctx context.Context, url string, content *io.SectionReader) error {
 	if content.Size() > MaxPutSize {
-		return fmt.Errorf("it is over the limit of %d GB for a file in S3", MaxPutSize>>30)
+		return fmt.Errorf("it is over the limit of %d GiB for a file in S3", MaxPutSize>>30)
 	}
 	client, bucket, key, err := s.locate(ctx, url)
-	if err == nil {
-		_, err = client.PutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: content, ContentLength: new(content.Size())})
+	if err != nil {
+		return err
 	}
-	return explain(err)
+	_, err = inRegion(s, bucket, func(there func(*s3.Options)) (*s3.PutObjectOutput, error) {
+		body := io.NewSectionReader(content, 0, content.Size())
+		return client.PutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: body, ContentLength: new(body.Size())}, there)
+	})
+	return err
 }
 
 // Glob implements remote.Store. A key that exists is never a glob.
@@ -116,9 +147,9 @@ func (s *Store) Glob(ctx context.Context, url string) (urls []string, _ error) {
 	pages := s3.NewListObjectsV2Paginator(client, &s3.ListObjectsV2Input{Bucket: &bucket, Prefix: new(pattern[:special])})
 	for pages.HasMorePages() {
 		ctx, cancel := context.WithTimeout(ctx, remote.Patience)
-		page, err := pages.NextPage(ctx)
+		page, err := inRegion(s, bucket, func(there func(*s3.Options)) (*s3.ListObjectsV2Output, error) { return pages.NextPage(ctx, there) })
 		if cancel(); err != nil {
-			return nil, explain(err)
+			return nil, err
 		}
 		for _, object := range page.Contents {
 			key := aws.ToString(object.Key)

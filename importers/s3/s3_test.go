@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -34,7 +35,7 @@ func TestNoCredentialsAsksNoServer(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	store := &Store{usualClient}
+	store := &Store{client: usualClient}
 	_, _, err := store.Get(t.Context(), "s3://bucket/key")
 	require.ErrorContains(t, err, "no AWS credentials")
 	assert.Zero(t, requests.Load())
@@ -43,16 +44,38 @@ func TestNoCredentialsAsksNoServer(t *testing.T) {
 	require.ErrorContains(t, err, "s3://BUCKET/KEY")
 }
 
-func TestOwnClient(t *testing.T) {
-	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.Path) }))
+func TestBucketInAnotherRegion(t *testing.T) {
+	var refused atomic.Int32
+	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		switch {
+		case !strings.Contains(r.Header.Get("Authorization"), "/eu-west-3/"):
+			refused.Add(1)
+			w.Header().Set("X-Amz-Bucket-Region", "eu-west-3")
+			w.WriteHeader(http.StatusMovedPermanently)
+		case r.Method == http.MethodPut:
+			assert.Equal(t, "whole", string(body))
+		case r.URL.Query().Has("prefix"):
+			_, _ = io.WriteString(w, "<ListBucketResult><Contents><Key>a.csv</Key></Contents></ListBucketResult>")
+		default:
+			_, _ = io.WriteString(w, r.URL.Path)
+		}
+	}))
 	defer mock.Close()
 	store := New(s3.New(s3.Options{
 		BaseEndpoint: &mock.URL, UsePathStyle: true, Region: "us-east-1", Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),
 	}))
-	content, _, err := store.Get(t.Context(), "s3://bucket/key")
+
+	urls, err := store.Glob(t.Context(), "s3://listed/*.csv")
 	require.NoError(t, err)
-	defer content.Close()
-	path, err := io.ReadAll(content)
-	require.NoError(t, err)
-	assert.Equal(t, "/bucket/key", string(path))
+	assert.Equal(t, []string{"s3://listed/a.csv"}, urls)
+	require.NoError(t, store.Put(t.Context(), "s3://written/a.csv", io.NewSectionReader(strings.NewReader("whole"), 0, 5)))
+	for _, path := range []string{"/read/a.csv", "/listed/a.csv"} {
+		content, _, err := store.Get(t.Context(), "s3:/"+path)
+		require.NoError(t, err)
+		got, err := io.ReadAll(content)
+		require.NoError(t, errors.Join(err, content.Close()))
+		assert.Equal(t, path, string(got))
+	}
+	assert.EqualValues(t, 3, refused.Load(), "once for each bucket")
 }
