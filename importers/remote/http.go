@@ -48,7 +48,9 @@ func (web) Put(ctx context.Context, url string, content *io.SectionReader) error
 	if err != nil {
 		return WithoutURL(err)
 	}
-	request.ContentLength = content.Size()
+	if request.ContentLength = content.Size(); content.Size() == 0 {
+		request.Body = http.NoBody // or it would go in chunks, which object stores refuse
+	}
 	// A redirect would turn the PUT into a GET, whose success means nothing.
 	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := send(client, request)
