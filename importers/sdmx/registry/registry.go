@@ -113,7 +113,8 @@ func (q query) mediaTypes() []string {
 }
 
 func (c *Client) fetch(ctx context.Context, q query) (*structure.Set, error) {
-	// A constraint refers to what it constrains, so only "all" brings it. Some services refuse that.
+	// A constraint refers to what it constrains, so "descendants" does not bring it. Some services refuse "all".
+	var unasked []query
 	references := "all"
 	if q.kind == "codelist" {
 		references = "none"
@@ -121,6 +122,7 @@ func (c *Client) fetch(ctx context.Context, q query) (*structure.Set, error) {
 	body, err := c.negotiate(ctx, q.url(references), q.mediaTypes())
 	if references == "all" && isRefusal(err, leaveSimplerQuery...) {
 		body, err = c.negotiate(ctx, q.url("descendants"), q.mediaTypes())
+		unasked = append(unasked, q)
 	}
 	if err != nil {
 		return nil, err
@@ -132,7 +134,32 @@ func (c *Client) fetch(ctx context.Context, q query) (*structure.Set, error) {
 	if !set.Keep(q.kind, q.Reference) {
 		return nil, &refusal{status: http.StatusNotFound, text: "the answer does not hold it"}
 	}
+	if q.kind == "dataflow" && len(set.Structures) > 0 { // even "all" brings no parent of a child
+		unasked = append(unasked, query{q.base, q.api, "datastructure", set.Structures[0].Reference})
+	}
+	for _, constrained := range unasked {
+		if err := c.addConstraints(ctx, set, constrained); err != nil {
+			return nil, fmt.Errorf("the constraints of %s: %w", constrained.Reference, err)
+		}
+	}
+	set.Keep(q.kind, q.Reference)
 	return set, nil
+}
+
+// addConstraints adds those that are attached to one artefact, or notes that the service does not give them.
+func (c *Client) addConstraints(ctx context.Context, set *structure.Set, q query) error {
+	kind := "contentconstraint"
+	if q.api == 2 {
+		kind = "dataconstraint"
+	}
+	body, err := c.negotiate(ctx, q.url(kind), q.mediaTypes())
+	if isRefusal(err, slices.Concat(leaveOtherQueries, leaveSimplerQuery)...) {
+		set.MayLackConstraints = true
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return set.Read(bytes.NewReader(body))
 }
 
 // negotiate asks for each media type until one is offered.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -79,6 +80,33 @@ func TestFetch(t *testing.T) {
 	}
 }
 
+// The specification's "all" brings the constraints of a dataflow, but not those of its structure.
+func TestConstraintsThatNeedAskingFor(t *testing.T) {
+	start, end := strings.Index(answer, "<Constraints>"), strings.Index(answer, "</Structures>")
+	bare := answer[:start] + answer[end:]
+	onStructure := strings.NewReplacer(`<Dataflow><Ref agencyID="T" id="F"/></Dataflow>`, `<DataStructure><Ref agencyID="T" id="D"/></DataStructure>`,
+		`id="C"`, `id="S"`).Replace(answer)
+	const flow, structure = "/rest/dataflow/T/F/latest ", "/rest/datastructure/T/D/1.0 "
+	for _, c := range []struct {
+		answers map[string]string
+		want    []string
+	}{
+		{map[string]string{flow + "all": answer, structure + "contentconstraint": onStructure}, []string{"S_GEO", "C_GEO"}},
+		{map[string]string{flow + "descendants": bare, flow + "contentconstraint": answer, structure + "contentconstraint": bare}, []string{"C_GEO"}},
+		{map[string]string{flow + "descendants": bare}, []string{"constraints_unchecked"}},
+	} {
+		text, err := fetch(t, "dataflow", "T:F", 0, func(w http.ResponseWriter, r *http.Request) {
+			body, ok := c.answers[r.URL.Path+" "+r.URL.Query().Get("references")]
+			if !ok {
+				w.WriteHeader(http.StatusBadRequest)
+			}
+			_, _ = fmt.Fprint(w, body)
+		})
+		require.NoError(t, err)
+		require.Equal(t, c.want, regexp.MustCompile(`\b([CS]_GEO|constraints_unchecked)\b`).FindAllString(text, -1))
+	}
+}
+
 func TestRetries(t *testing.T) {
 	var requests atomic.Int32
 	_, err := fetch(t, "dataflow", "T:F", 0, func(w http.ResponseWriter, _ *http.Request) {
@@ -93,7 +121,7 @@ func TestRetries(t *testing.T) {
 		}
 	})
 	require.NoError(t, err)
-	require.EqualValues(t, 3, requests.Load())
+	require.EqualValues(t, 4, requests.Load()) // the last is for the constraints of the structure
 }
 
 func TestTimeout(t *testing.T) {

@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/editgo/edit-go/importers/internal/xmlscan"
+	"github.com/editgo/edit-go/importers/remote"
 	"github.com/editgo/edit-go/importers/sdmx/internal/reply"
 )
 
@@ -72,14 +72,12 @@ func (c *Client) get(ctx context.Context, address, mediaType string) ([]byte, er
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, err
+		return nil, remote.WithoutURL(err)
 	}
 	request.Header.Set("Accept", mediaType)
 	response, err := http.DefaultClient.Do(request)
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		return nil, urlErr.Err // the URL may hold a key
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, remote.WithoutURL(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, MaxAnswerSize+1))

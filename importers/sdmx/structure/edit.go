@@ -112,6 +112,9 @@ func (t *translator) structure(d *DataStructure) {
 			t.constrain(&checks, d, c)
 		}
 	}
+	if t.MayLackConstraints {
+		checks.Add(edittext.Rule{Name: "constraints_unchecked", Message: "there may be constraints that are not checked, since the registry refused to list them"})
+	}
 	t.Commentf("The SDMX data structure %s", d.Reference)
 	t.Format(f, checks)
 	t.programs(d, f.Name)

@@ -25,6 +25,8 @@ type Set struct {
 	Codelists   []*Codelist
 	Hierarchies []*Codelist
 	Constraints []*Constraint
+	// MayLackConstraints is set if a registry would not say which there are.
+	MayLackConstraints bool
 
 	conceptSchemes []*conceptScheme
 	// schemes has the VTL artefacts, which are read only when they are translated.
