@@ -14,7 +14,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"syscall"
+	_ "time/tzdata" // a slim container has no zones of its own
 	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -43,8 +45,25 @@ func openStream(source *C.struct_ArrowArrayStream) (_ *stream, err error) {
 	if C.GoString(schema.format) != "+s" {
 		return nil, errors.New("it is a single column, not a table")
 	}
-	s.schema, err = cdata.ImportCArrowSchema(imported)
-	return s, err
+	zones := timeZones(schema)
+	if s.schema, err = cdata.ImportCArrowSchema(imported); err != nil {
+		return nil, err
+	}
+	for i, field := range s.schema.Fields() {
+		if t, ok := field.Type.(*arrow.TimestampType); ok {
+			t.TimeZone = zones[i]
+		}
+	}
+	return s, nil
+}
+
+// timeZones returns all that follows the first colon in the format of each column. Package cdata cuts +05:30 at the second.
+func timeZones(table *C.struct_ArrowSchema) (zones []string) {
+	for _, column := range unsafe.Slice(table.children, table.n_children) {
+		_, zone, _ := strings.Cut(C.GoString(column.format), ":")
+		zones = append(zones, zone)
+	}
+	return zones
 }
 
 func (s *stream) Schema() *arrow.Schema { return s.schema }

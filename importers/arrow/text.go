@@ -10,6 +10,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/google/uuid"
 	"github.com/shopspring/decimal"
 
 	"github.com/editgo/edit-go/format"
@@ -26,12 +27,20 @@ func columnsOf(batch arrow.RecordBatch) ([]importers.Column, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", batch.ColumnName(i), err)
 		}
+		if a, ok := values.(*array.FixedSizeBinary); ok && isUUID(batch.Schema().Field(i)) {
+			text = orNull(a, func(text []byte, row int) []byte { return append(text, uuid.UUID(a.Value(row)).String()...) })
+		}
 		columns[i] = importers.Column{Text: text, IsString: isString(values), Numbers: numbersOf(values)}
 		if a, ok := values.(*array.Dictionary); ok && a.Dictionary().Len() < a.Len() {
 			columns[i].Entries, columns[i].EntryCount = entriesOf(a), a.Dictionary().Len()+1
 		}
 	}
 	return columns, nil
+}
+
+func isUUID(field arrow.Field) bool {
+	extension, _ := field.Metadata.GetValue("ARROW:extension:name")
+	return extension == "arrow.uuid" && arrow.TypeEqual(field.Type, &arrow.FixedSizeBinaryType{ByteWidth: len(uuid.Nil)})
 }
 
 // entriesOf returns the Entries of an importers.Column, in which null is 0.
@@ -60,15 +69,19 @@ func isString(values arrow.Array) func(row int) bool {
 // textOf writes values as a file would have them, and null as nothing.
 func textOf(values arrow.Array) (textFunc, error) {
 	write, err := valueText(values)
+	return orNull(values, write), err
+}
+
+func orNull(values arrow.Array, write textFunc) textFunc {
 	if values.NullN() == 0 {
-		return write, err
+		return write
 	}
 	return func(text []byte, row int) []byte {
 		if values.IsNull(row) {
 			return text
 		}
 		return write(text, row)
-	}, err
+	}
 }
 
 func valueText(values arrow.Array) (textFunc, error) {
@@ -78,6 +91,11 @@ func valueText(values arrow.Array) (textFunc, error) {
 	case *array.Dictionary:
 		entry, err := textOf(a.Dictionary())
 		return func(text []byte, row int) []byte { return entry(text, a.GetValueIndex(row)) }, err
+	case *array.RunEndEncoded: // like a union, it has its nulls in its children
+		run, err := textOf(a.Values())
+		return func(text []byte, row int) []byte { return run(text, a.GetPhysicalIndex(row)) }, err
+	case array.Union:
+		return unionText(a)
 	case *array.Int64:
 		return func(text []byte, row int) []byte { return strconv.AppendInt(text, a.Value(row), 10) }, nil
 	case *array.Float64:
@@ -119,6 +137,22 @@ func valueText(values arrow.Array) (textFunc, error) {
 		}, nil
 	}
 	return func(text []byte, row int) []byte { return append(text, values.ValueStr(row)...) }, nil
+}
+
+func unionText(a array.Union) (_ textFunc, err error) {
+	members := make([]textFunc, a.NumFields())
+	for i := range members {
+		if members[i], err = textOf(a.Field(i)); err != nil {
+			return nil, err
+		}
+	}
+	dense, isDense := a.(*array.DenseUnion)
+	return func(text []byte, row int) []byte {
+		if isDense {
+			return members[a.ChildID(row)](text, int(dense.ValueOffset(row)))
+		}
+		return members[a.ChildID(row)](text, row)
+	}, nil
 }
 
 func spelled[T any](value func(row int) T) textFunc {
