@@ -37,13 +37,17 @@ type engineConfig struct {
 }
 
 // MinMemory is the least that Memory takes.
-const MinMemory = 64_000_000
+const MinMemory = 128_000_000
+
+// threadMemory is the least that DuckDB's manual asks for each thread. With less, a large sort fails where it should spill.
+const threadMemory = 125_000_000
 
 // Memory sets roughly how many bytes all the runs of an engine may use
 // together. What does not fit goes to the system's temporary folder.
 func Memory(bytes int64) Option { return func(c *engineConfig) { c.memory = bytes } }
 
 // Threads sets how many threads work on a run. By default there is one for each core.
+// There are fewer if Memory leaves too little for each.
 func Threads(n int) Option { return func(c *engineConfig) { c.threads = n } }
 
 // Database makes the engine work in the host's own DuckDB, so that runs can read
@@ -86,6 +90,8 @@ func Open(options ...Option) (*Engine, error) {
 	if c.memory != 0 {
 		// The rest is for what DuckDB does not count, and for the process itself.
 		e.budget, c.memory = store.NewBudget(c.memory/8, tempDir), c.memory/16*9
+		e.threads = min(e.threads, int(max(c.memory/threadMemory, 1)))
+		c.threads = e.threads
 	}
 	e.database = sync.OnceValues(func() (_ *duck.Database, err error) {
 		if c.host != nil {

@@ -205,7 +205,7 @@ func TestRunLeavesNoFile(t *testing.T) {
 	require.NoError(t, err)
 	var file strings.Builder
 	file.WriteString("S\n")
-	for i := range 120_000 { // more than stays in memory
+	for i := range 240_000 { // more than stays in memory
 		fmt.Fprintf(&file, "%0100d\n", i)
 	}
 	res := runOn(t, small, rules(t, "FIELDS { S { TYPE STRING; } }", "RECORD r { CONDITION right(S, 6) <> '119999'; }"), csv(file.String()))
