@@ -149,7 +149,7 @@ func (r *Result) Unjudged() (rules []Rule) {
 	return rules
 }
 
-// Notes says what the run skipped or assumed in reading its inputs.
+// Notes says what the run skipped or assumed in reading its inputs, and which fields became approximate.
 func (r *Result) Notes() []string { return slices.Clone(r.notes) }
 
 // A Finding is one record or group that did not pass a rule.

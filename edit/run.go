@@ -38,7 +38,7 @@ func (e *Engine) Run(ctx context.Context, p *Program, inputs Inputs, options ...
 	if r.plan, err = p.program.Bind(binding, new(program.Reporter)); err != nil {
 		return nil, err
 	}
-	r.limit = r.maxFindings
+	r.notes, r.limit = append(r.notes, r.plan.Notes...), r.maxFindings
 	err = r.executor.Run(ctx, r.plan, r.limit, func(done, total int) { r.progress(Progress{"checking", int64(done), int64(total)}) })
 	if err == nil && r.split {
 		err = r.addParts(ctx)

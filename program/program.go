@@ -83,6 +83,8 @@ type Plan struct {
 	Edges   []Edge
 	// Checked has the inputs and the datasets that steps make, as they are at the end.
 	Checked []*Dataset
+	// Notes has what the user should know of how the data made the plan.
+	Notes []string
 
 	checks   []Check // a check's code is its position from 1
 	logs     []*Log
@@ -183,6 +185,13 @@ func (b *Builder) Evaluate(x fn.Expr) fn.Expr {
 // OneRow returns a relation to compute constants in.
 func OneRow() Rel {
 	return NewValues([]*Column{NewColumn("one", format.Type{})}, [][]fn.Expr{{fn.Int(1)}})
+}
+
+// Notef adds one of the plan's Notes, unless it is there.
+func (b *Builder) Notef(note string, args ...any) {
+	if note = fmt.Sprintf(note, args...); !slices.Contains(b.plan.Notes, note) {
+		b.plan.Notes = append(b.plan.Notes, note)
+	}
 }
 
 // Stop ends the run because of something in the data.

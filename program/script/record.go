@@ -86,6 +86,9 @@ func (v *validator) assigned(r *rule, s *scope, a assignment, cell program.Field
 	if value != x {
 		value = s.frame.Let(cell.Name+"_rounded", value)
 	}
+	if old := cell.Value.Type(); old.IsExact() && format.Common(old, value.Type()).IsApproximate() {
+		v.Notef("%s: after %s the numbers in %s span more than %d digits, so they are approximate", v.input().Name, r.plan.Name, cell.Name, format.MaxDigits)
+	}
 	fits = fn.IsNotFalse(fits)
 	changed = fn.And(where, fits, fn.Not(fn.Same(value, cell.Value)))
 
