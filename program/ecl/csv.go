@@ -45,7 +45,7 @@ func (l *lowering) csvLayout(options []expr, in *scope) (layout format.Layout, d
 	}
 	if layout.Quotes == nil {
 		if layout.Quotes = []byte{}; layout.Separator != noSeparator[0] {
-			layout.Quotes = []byte("'")
+			layout.Quotes = []byte(`'"`) // the manual's default is ', or the quote that the file was loaded with
 		}
 	}
 	return layout, dropsBlanks
