@@ -66,7 +66,7 @@ func TestTypeOfNumber(t *testing.T) {
 func TestParseTime(t *testing.T) {
 	for kind, cases := range map[format.Kind]map[string]any{
 		format.Period: {
-			"2024A": "2024", "2024-H2": "2024-S2", "2024 q1": "2024-Q1", "2024-M03": "2024-03", "2020W5": "2020-W05", "2024-D366": "2024-12-31",
+			"2024A": "2024", "2024.0": "2024", "2024-H2": "2024-S2", "2024 q1": "2024-Q1", "2024-M03": "2024-03", "2020W5": "2020-W05", "2024-D366": "2024-12-31",
 			"2024-13": nil, "2024Q5": nil, "2023-D366": nil, "0000": nil, "2024-Q": nil, "24": nil,
 		},
 		format.Date: {

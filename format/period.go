@@ -18,6 +18,9 @@ var (
 // T is a quarter, as in French, Italian and Spanish. Weeks are those of ISO 8601.
 func ParsePeriod(text string) (period string, ok bool) {
 	text = strings.ToUpper(text)
+	if len(text) == len("2024.0") { // a year, from a column of floats
+		text = strings.TrimSuffix(text, ".0")
+	}
 	var yearText, unit, number string
 	if m := yearFirst.FindStringSubmatch(text); m != nil {
 		if yearText, unit, number = m[1], m[2], m[3]; m[4] != "" {
