@@ -61,8 +61,10 @@ func findShape(rows [][]string, f *format.Format, traits importers.Traits) (s sh
 		return shapeByPosition(rows, first, f)
 	}
 
-	if s.columns, err = Match(rows[header], f); err != nil {
+	if s.columns, err = Match(rows[header], f); err != nil && traits.Typed {
 		return s, err
+	} else if err != nil {
+		return s, orByPosition(err)
 	}
 	s.above, s.width = header+1, len(rows[header])
 	for _, c := range s.columns {
@@ -119,6 +121,16 @@ func shapeByPosition(rows [][]string, first int, f *format.Format) (shape, error
 		`if the separator is unusual, give it as in LAYOUT { SEPARATOR "~"; }`, someNames(f.Fields[most:]), most, n)
 }
 
+var errMissingColumn = errors.New("missing column")
+
+// orByPosition adds to an error of Match the way out that a file has, and a table has not.
+func orByPosition(err error) error {
+	if errors.Is(err, errMissingColumn) {
+		return fmt.Errorf("%w (to go by position, use LAYOUT { HEADER NO; SKIP 1; })", err)
+	}
+	return err
+}
+
 // Match returns the columns of an input with a header: the format's fields, then those that are carried.
 func Match(header []string, f *format.Format) ([]Column, error) {
 	if len(header) > MaxColumns {
@@ -154,8 +166,7 @@ func Match(header []string, f *format.Format) ([]Column, error) {
 		}
 	}
 	if missing != nil {
-		return nil, fmt.Errorf("missing column: the header has no %s%s (to go by position, use LAYOUT { HEADER NO; SKIP 1; })",
-			someNames(missing), program.DidYouMean(missing[0].Name, slices.Values(others)))
+		return nil, fmt.Errorf("%w: the header has no %s%s", errMissingColumn, someNames(missing), program.DidYouMean(missing[0].Name, slices.Values(others)))
 	}
 	for _, c := range columns[len(f.Fields):] {
 		if f.Closed && !c.unnamed {
