@@ -28,7 +28,9 @@ edit_error *edit_sql(edit_handle program, const char *dialect, const char *optio
 	return UNLESS_FORKED(goSQL(program, (char *)dialect, (char *)options, sql));
 }
 
-edit_error *edit_open(int64_t memory, int threads, edit_handle *engine) { return UNLESS_FORKED(goOpen(memory, threads, engine)); }
+edit_error *edit_open(const char *server, int64_t memory, int threads, edit_handle *engine) {
+	return UNLESS_FORKED(goOpen((char *)server, memory, threads, engine));
+}
 
 edit_error *edit_run(edit_handle engine, edit_handle program, const edit_input *inputs, size_t count,
                      const char *options, edit_handle token, edit_handle *result) {
@@ -45,8 +47,12 @@ edit_error *edit_read(edit_handle result, const char *dataset, edit_handle token
 	return UNLESS_FORKED(goRead(result, (char *)dataset, token, stream));
 }
 
-edit_error *edit_write(edit_handle result, const char *folder, const char *form, edit_handle token) {
-	return UNLESS_FORKED(goWrite(result, (char *)folder, (char *)form, token));
+edit_error *edit_write(edit_handle result, const char *folder, const char *form, const char *header, edit_handle token) {
+	return UNLESS_FORKED(goWrite(result, (char *)folder, (char *)form, (char *)header, token));
+}
+
+edit_error *edit_write_tables(edit_handle result, const char *prefix, edit_handle token) {
+	return UNLESS_FORKED(goWriteTables(result, (char *)prefix, token));
 }
 
 edit_error *edit_new_token(edit_handle *token) { return UNLESS_FORKED(goNewToken(token)); }

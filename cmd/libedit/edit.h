@@ -37,10 +37,13 @@ typedef struct {
 	const char *name, *text;
 } edit_source;
 
-/* The data of one input: a path, URL or glob, or else a stream of Arrow record batches. */
+/* The data of one input. It has a name and one of the others. */
 typedef struct {
-	const char *name, *path;
-	struct ArrowArrayStream *table;
+	const char *name;
+	const char *path;               /* a path, URL or glob */
+	struct ArrowArrayStream *table; /* record batches */
+	const char *server_table;       /* SCHEMA.NAME, in the engine's server */
+	const char *server_parquet;     /* a file or folder that its Spark cluster reads */
 } edit_input;
 
 /* Analyses definitions, with no data. choice names one of several programs, or is NULL. */
@@ -52,8 +55,11 @@ edit_error *edit_schema(edit_handle program, char **json);
 /* Gives a program's SQL. dialect is NULL for DuckDB's, and options are as for edit_run. */
 edit_error *edit_sql(edit_handle program, const char *dialect, const char *options, char **sql);
 
-/* Starts an engine, which takes concurrent runs. For the bytes of memory and the threads, 0 is the default. */
-edit_error *edit_open(int64_t memory, int threads, edit_handle *engine);
+/*
+ * Starts an engine, which takes concurrent runs. server is NULL for the embedded DuckDB, or a URL that
+ * starts with postgres:// or sc://. For the bytes of memory and the threads, 0 is the default.
+ */
+edit_error *edit_open(const char *server, int64_t memory, int threads, edit_handle *engine);
 
 /*
  * Runs a program. It reads each table in place, from any thread, and releases it
@@ -71,8 +77,14 @@ edit_error *edit_summary(edit_handle result, char **json);
 /* Gives a dataset of a result, or all its findings if the name is NULL. The stream outlasts the result. */
 edit_error *edit_read(edit_handle result, const char *dataset, edit_handle token, struct ArrowArrayStream *stream);
 
-/* Writes each dataset, and summary.json, to a folder or URL. form is as for `edit run --to`, or NULL for CSV. */
-edit_error *edit_write(edit_handle result, const char *folder, const char *form, edit_handle token);
+/*
+ * Writes each dataset, and summary.json, to a folder or URL. form is as for `edit run --to`, or NULL
+ * for CSV. header is NULL, or a JSON object such as {"dataflow": "ECB:EXR(1.0)"}.
+ */
+edit_error *edit_write(edit_handle result, const char *folder, const char *form, const char *header, edit_handle token);
+
+/* Leaves each dataset on the engine's server as a new table, whose name starts with a prefix such as "checks.may_". */
+edit_error *edit_write_tables(edit_handle result, const char *prefix, edit_handle token);
 
 /* Makes a token. Cancelling it ends the calls that have been or will be given it, with EDIT_CANCELLED. */
 edit_error *edit_new_token(edit_handle *token);

@@ -15,6 +15,8 @@ import (
 	"fmt"
 
 	"github.com/editgo/edit-go/edit"
+	_ "github.com/editgo/edit-go/edit/postgres" // for edit_open
+	_ "github.com/editgo/edit-go/edit/spark"
 	_ "github.com/editgo/edit-go/importers/s3" // for s3:// URLs
 )
 

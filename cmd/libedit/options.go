@@ -42,3 +42,16 @@ func runOptions(text string) ([]edit.RunOption, error) {
 	}
 	return options, nil
 }
+
+// writeOptions reads the form and the JSON that edit_write takes.
+func writeOptions(form, text string) ([]edit.WriteOption, error) {
+	var header map[string]string
+	if err := json.Unmarshal([]byte(cmp.Or(text, "{}")), &header); err != nil {
+		return nil, fmt.Errorf("the header cannot be read: %w", err)
+	}
+	options := []edit.WriteOption{edit.To(form)}
+	for name, value := range header {
+		options = append(options, edit.Header(name, value))
+	}
+	return options, nil
+}

@@ -49,9 +49,9 @@ type result struct {
 func (r result) Close() error { return errors.Join(r.Result.Close(), r.engine.Close()) }
 
 //export goOpen
-func goOpen(memory C.int64_t, threads C.int, out *C.edit_handle) *C.edit_error {
+func goOpen(server *C.char, memory C.int64_t, threads C.int, out *C.edit_handle) *C.edit_error {
 	return answer(out, func() (C.edit_handle, error) {
-		eng, err := edit.Open(edit.Memory(int64(memory)), edit.Threads(int(threads)))
+		eng, err := edit.Open(edit.Server(C.GoString(server)), edit.Memory(int64(memory)), edit.Threads(int(threads)))
 		if err != nil {
 			return 0, err
 		}
@@ -97,59 +97,33 @@ func openInputs(given []C.edit_input) (inputs edit.Inputs, done func(), err erro
 	}
 	for _, in := range given {
 		name := C.GoString(in.name)
-		if _, ok := inputs[name]; ok || in.table != nil && in.path != nil {
+		_, twice := inputs[name]
+		switch {
+		case twice || countTrue(in.path != nil, in.table != nil, in.server_table != nil, in.server_parquet != nil) > 1:
 			return nil, done, fmt.Errorf("input %s is given twice", name)
-		}
-		if in.table == nil {
+		case in.server_table != nil:
+			inputs[name] = edit.Table(C.GoString(in.server_table))
+		case in.server_parquet != nil:
+			inputs[name] = edit.Parquet(C.GoString(in.server_parquet))
+		case in.table == nil:
 			inputs[name] = edit.Path(C.GoString(in.path))
-			continue
+		default:
+			s, err := openStream(in.table)
+			if err != nil {
+				return nil, done, fmt.Errorf("input %s: %w", name, err)
+			}
+			reader := arrow.NewReader(s)
+			inputs[name], closers = edit.Cells(reader), append(closers, reader.Close, s.dropBatch)
 		}
-		s, err := openStream(in.table)
-		if err != nil {
-			return nil, done, fmt.Errorf("input %s: %w", name, err)
-		}
-		reader := arrow.NewReader(s)
-		inputs[name], closers = edit.Cells(reader), append(closers, reader.Close, s.dropBatch)
 	}
 	return inputs, done, nil
 }
 
-//export goSummary
-func goSummary(handle C.edit_handle, out **C.char) *C.edit_error {
-	return answer(out, func() (*C.char, error) {
-		res, err := lookUp[result](handle, "result")
-		if err != nil {
-			return nil, err
+func countTrue(conditions ...bool) (n int) {
+	for _, holds := range conditions {
+		if holds {
+			n++
 		}
-		return cJSON(res.Summary())
-	})
-}
-
-//export goRead
-func goRead(handle C.edit_handle, dataset *C.char, token C.edit_handle, stream *C.struct_ArrowArrayStream) *C.edit_error {
-	return guard(func() error {
-		res, resultErr := lookUp[result](handle, "result")
-		ctx, err := contextOf(token)
-		switch err := cmp.Or(resultErr, err); {
-		case err != nil:
-			return err
-		case stream == nil:
-			return errNoPlace
-		case dataset == nil:
-			return res.AllFindings().ExportArrow(ctx, unsafe.Pointer(stream))
-		}
-		return res.Dataset(C.GoString(dataset)).ExportArrow(ctx, unsafe.Pointer(stream))
-	})
-}
-
-//export goWrite
-func goWrite(handle C.edit_handle, folder, form *C.char, token C.edit_handle) *C.edit_error {
-	return guard(func() error {
-		res, resultErr := lookUp[result](handle, "result")
-		ctx, err := contextOf(token)
-		if err := cmp.Or(resultErr, err); err != nil {
-			return err
-		}
-		return res.WriteDir(ctx, C.GoString(folder), edit.To(C.GoString(form)))
-	})
+	}
+	return n
 }

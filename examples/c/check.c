@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
 	edit_source source = {.name = "survey.edit"};
 	edit_input inputs[] = {{.name = "firms", .path = "firms.csv"}, {.name = "units", .path = "units.csv"}};
 	must(edit_compile(&source, 1, NULL, &program));
-	must(edit_open(0, 0, &engine));
+	must(edit_open(NULL, 0, 0, &engine));
 	must(edit_run(engine, program, inputs, 2, "{\"params\": {\"HIGHEST_WAGE\": 150}}", 0, &result));
 
 	char *summary;

@@ -1,5 +1,6 @@
 """Builds the two libraries with Go, and puts them in the wheel."""
 
+import platform
 import subprocess
 import sysconfig
 import tempfile
@@ -11,6 +12,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class Libraries(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if platform.system() != "Linux":
+            raise OSError("the Python package is built only on Linux; elsewhere, use WSL, a container or the command")
         self._folder = tempfile.TemporaryDirectory()
         subprocess.run(["bash", "cmd/libedit/build.sh", self._folder.name], cwd=self.root, check=True)
         build_data["force_include"] |= {str(file): f"edit/{file.name}" for file in Path(self._folder.name).iterdir()}

@@ -6,6 +6,7 @@ res.status, res.rules, res.findings.to_pandas()
 """
 
 from ._errors import CompileError, Diagnostic, Error
+from ._frames import Parquet, Table
 from ._program import Engine, Program, compile
 from ._result import Dataset, FormatRule, Result, Rule
 from .vtl import run, semantic_analysis
@@ -17,9 +18,11 @@ __all__ = [
     "Engine",
     "Error",
     "FormatRule",
+    "Parquet",
     "Program",
     "Result",
     "Rule",
+    "Table",
     "compile",
     "run",
     "semantic_analysis",

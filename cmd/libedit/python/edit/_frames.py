@@ -1,8 +1,10 @@
 """What it takes for the tables of other libraries to cross as Arrow."""
 
+import math
 import os
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
@@ -16,16 +18,37 @@ class ArrowTable(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
 
 
-Data = str | os.PathLike[str] | ArrowTable
+@dataclass(frozen=True)
+class Table:
+    """A table or view in the engine's PostgreSQL or Spark, such as "intra.flows". It is read in place."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Parquet:
+    """A file or folder that the engine's Spark reads in place, by a path that its cluster can reach."""
+
+    path: str
+
+
+Data = str | os.PathLike[str] | Table | Parquet | ArrowTable
 
 
 def _is(value: object, module: str, name: str) -> bool:
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
 
 
+def is_missing(value: object) -> bool:
+    """Reports whether a value is NaN, or pandas' NA or NaT."""
+    if "pandas" in sys.modules:
+        return sys.modules["pandas"].isna(value) is True
+    return isinstance(value, float) and math.isnan(value)
+
+
 def streams_of(inputs: Mapping[str, Any]) -> dict[str, object]:
-    """Returns a capsule for each input that is not a path."""
-    tables = {name: data for name, data in inputs.items() if not isinstance(data, str | os.PathLike)}
+    """Returns a capsule for each input that is a table in this process."""
+    tables = {name: data for name, data in inputs.items() if not isinstance(data, str | os.PathLike | Table | Parquet)}
     capsules = {}
     for name, table in tables.items():
         if _is(table, "pandas", "DataFrame"):

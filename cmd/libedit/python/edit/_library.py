@@ -21,7 +21,13 @@ class Source(ctypes.Structure):
 
 
 class Input(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("path", c_char_p), ("table", c_void_p))
+    _fields_ = (
+        ("name", c_char_p),
+        ("path", c_char_p),
+        ("table", c_void_p),
+        ("server_table", c_char_p),
+        ("server_parquet", c_char_p),
+    )
 
 
 class _Failure(ctypes.Structure):
@@ -33,11 +39,12 @@ _FALLIBLE: dict[str, list[Any]] = {
     "edit_compile": [POINTER(Source), c_size_t, c_char_p, _NEW_HANDLE],
     "edit_schema": [c_uint64, _NEW_TEXT],
     "edit_sql": [c_uint64, c_char_p, c_char_p, _NEW_TEXT],
-    "edit_open": [c_int64, c_int, _NEW_HANDLE],
+    "edit_open": [c_char_p, c_int64, c_int, _NEW_HANDLE],
     "edit_run": [c_uint64, c_uint64, POINTER(Input), c_size_t, c_char_p, c_uint64, _NEW_HANDLE],
     "edit_summary": [c_uint64, _NEW_TEXT],
     "edit_read": [c_uint64, c_char_p, c_uint64, c_void_p],
-    "edit_write": [c_uint64, c_char_p, c_char_p, c_uint64],
+    "edit_write": [c_uint64, c_char_p, c_char_p, c_char_p, c_uint64],
+    "edit_write_tables": [c_uint64, c_char_p, c_uint64],
     "edit_new_token": [_NEW_HANDLE],
     "edit_cancel": [c_uint64],
 }

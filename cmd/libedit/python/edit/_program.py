@@ -2,12 +2,11 @@
 
 import functools
 import json
-import math
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ._frames import Data, streams_of
+from ._frames import Data, Parquet, Table, is_missing, streams_of
 from ._library import Handle, Input, Source, c_path, c_text, call_for_json, call_for_text, interruptible, stream_in
 from ._result import Result
 
@@ -15,10 +14,13 @@ Definitions = str | os.PathLike[str] | Mapping[str, str]
 
 
 class Engine:
-    """Limits on the bytes of memory and the threads that its runs share. 0 is the default."""
+    """Where programs run: in this process, or in the PostgreSQL or Spark at a postgres:// or sc:// URL.
 
-    def __init__(self, *, memory: int = 0, threads: int = 0) -> None:
-        self._handle = Handle("edit_open", memory, threads)
+    Its runs share the bytes of `memory` and the `threads`, for which 0 is the default.
+    """
+
+    def __init__(self, url: str | None = None, *, memory: int = 0, threads: int = 0) -> None:
+        self._handle = Handle("edit_open", c_text(url), memory, threads)
 
 
 _default_engine = functools.cache(Engine)
@@ -65,13 +67,14 @@ class Program:
         layouts: Mapping[str, Mapping[str, str | int | Sequence[str]]] | None = None,
         max_findings: int = 0,
         temporaries: bool = False,
-        engine: Engine | None = None,
+        engine: Engine | str | None = None,
     ) -> Result:
         """Runs the program on paths, URLs and tables, which it never changes. Ctrl-C cancels it.
 
         `layouts` overrides how files are read, as in {"data": {"encoding": "windows-1252"}}.
         `max_findings` keeps only so many findings of each rule; the counts stay exact.
         `temporaries` also gives the results of a VTL script's temporary assignments.
+        `engine` may be the URL of a server, as for `Engine`.
         """
         if not isinstance(inputs, Mapping | None):
             raise TypeError('give each input its name, as in run({"data": table})')
@@ -80,19 +83,24 @@ class Program:
         options = _options(
             params, parameter_set=parameter_set, layouts=overrides, max_findings=max_findings, all=temporaries
         )
-        on = (engine or _default_engine())._handle
+        on = (Engine(engine) if isinstance(engine, str) else engine or _default_engine())._handle
 
         def start(token: Handle) -> Handle:
             capsules = streams_of(data)  # not before the token, which refuses a forked child: Polars can hang there
-            given = [
-                Input(c_text(name), c_path(source), None)
-                if isinstance(source, str | os.PathLike)
-                else Input(c_text(name), None, stream_in(capsules[name]))
-                for name, source in data.items()
-            ]
+            given = [_input(name, source, capsules.get(name)) for name, source in data.items()]
             return Handle("edit_run", on, self._handle, (Input * len(given))(*given), len(given), options, token)
 
         return Result(interruptible(start))
+
+
+def _input(name: str, source: Data, capsule: object) -> Input:
+    if isinstance(source, Table):
+        return Input(c_text(name), server_table=c_text(source.name))
+    if isinstance(source, Parquet):
+        return Input(c_text(name), server_parquet=c_text(source.path))
+    if isinstance(source, str | os.PathLike):
+        return Input(c_text(name), path=c_path(source))
+    return Input(c_text(name), table=stream_in(capsule))
 
 
 def _texts(value: str | int | Sequence[str]) -> list[str]:
@@ -100,5 +108,5 @@ def _texts(value: str | int | Sequence[str]) -> list[str]:
 
 
 def _options(params: Mapping[str, object] | None, **others: object) -> bytes:
-    values = {name: None if isinstance(v, float) and math.isnan(v) else v for name, v in (params or {}).items()}
+    values = {name: None if is_missing(v) else v for name, v in (params or {}).items()}
     return json.dumps({"params": values, **others}, default=str, allow_nan=False).encode()

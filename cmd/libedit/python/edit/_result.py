@@ -1,6 +1,7 @@
 """What a run gives."""
 
 import html
+import json
 import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -92,9 +93,17 @@ class Result:
     def __iter__(self) -> Iterator[str]:
         return iter(self.summary["datasets"])
 
-    def write(self, folder: str | os.PathLike[str], form: str = "csv") -> None:
-        """Writes each dataset, and summary.json, to a folder or URL, as `edit run --out` does."""
-        interruptible(lambda token: call("edit_write", self._handle, c_path(folder), c_text(form), token))
+    def write(self, folder: str | os.PathLike[str], form: str = "csv", **header: str) -> None:
+        """Writes each dataset, and summary.json, to a folder or URL, as `edit run --out` does.
+
+        Keywords fill in the header of a message, as in write("out", "sdmx-csv", dataflow="ECB:EXR(1.0)").
+        """
+        arguments = c_path(folder), c_text(form), c_text(json.dumps(header))
+        interruptible(lambda token: call("edit_write", self._handle, *arguments, token))
+
+    def write_tables(self, prefix: str) -> None:
+        """Leaves each dataset on the server as a new table, whose name starts as in "checks." or "checks.may_"."""
+        interruptible(lambda token: call("edit_write_tables", self._handle, c_text(prefix), token))
 
     def close(self) -> None:
         """Frees the tables. The counts stay, and so do the frames that were made."""

@@ -12,6 +12,7 @@ import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 
 import edit
@@ -23,6 +24,9 @@ PROGRAM p { INPUT f data; PARAMETER TOTAL DOUBLE; STEPS { VALIDATION v { INPUT d
 } } } }
 """
 PROGRAM = edit.compile({"rules.edit": RULES})
+UNION = pa.UnionArray.from_dense(
+    pa.array([0, 1, 0], pa.int8()), pa.array([0, 0, 1], pa.int32()), [pa.array([1.5, None]), pa.array(["x"])]
+)
 COLUMNS = {"ID": [1, 2, 3], "A": [0.1, 0.2, float("nan")], "B": [0.2, 0.2, 0.2]}
 
 
@@ -70,6 +74,10 @@ def test_floats_are_the_decimals_that_they_print_as(make, times):
         ),
         ("STRING", pa.array([12.0, 0.5]), ["12", "0.5"]),
         ("DATE", pa.array([datetime.datetime(2024, 2, 29), None]), ["2024-02-29", ""]),
+        ("DATE", pa.array([1_709_145_000, None], pa.timestamp("s", "+05:30")), ["2024-02-29", ""]),
+        ("STRING", pc.run_end_encode(pa.array(["a", "a", None])), ["a", "a", ""]),
+        ("DOUBLE", UNION, ["1.5", "x", ""]),
+        ("STRING", pa.array([bytes(16), None], pa.uuid()), ["00000000-0000-0000-0000-000000000000", ""]),
         ("BOOLEAN", pa.array([True, False, None]), ["true", "false", ""]),
     ],
 )
@@ -97,6 +105,11 @@ def test_a_polars_column_of_nulls(monkeypatch):
     assert check(frame).rules[0].unknown == 1
     monkeypatch.delitem(sys.modules, "pyarrow")
     assert check(frame).rules[0].unknown == 1
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), pd.NA, pd.NaT])
+def test_a_missing_parameter_is_null(missing):
+    assert PROGRAM.run({"data": pa.table(COLUMNS)}, params={"TOTAL": missing}).rules[0].unknown == 3
 
 
 def test_an_empty_table_passes():

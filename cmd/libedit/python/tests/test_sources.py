@@ -5,6 +5,7 @@ import http.server
 import json
 import threading
 from decimal import Decimal
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -106,3 +107,9 @@ def test_value_domains():
 def test_a_folder_of_datapoints(tmp_path):
     (tmp_path / "A.csv").write_text("Id,Me\n1,x\n")
     assert edit.run("R <- A;", STRUCTURES, tmp_path)["R"].data["Me"].tolist() == ["x"]
+
+
+def test_the_example_in_the_docs(monkeypatch, capsys):
+    monkeypatch.chdir(Path(__file__).parents[4])
+    exec(Path("docs/python.md").read_text().split("```python\n")[1].split("```")[0], {})
+    assert capsys.readouterr().out.startswith("failed [Rule(")
