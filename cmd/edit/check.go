@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +35,7 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			if !asJSON {
-				_, err := fmt.Fprintln(cmd.OutOrStdout(), "No mistakes found.")
+				_, err := fmt.Fprintln(cmd.OutOrStdout(), "No mistakes found."+needs(prog))
 				return err
 			}
 			encoder := json.NewEncoder(cmd.OutOrStdout())
@@ -50,4 +51,25 @@ func checkCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asGraph, "graph", false, "print what is computed from what, as a Mermaid flowchart")
 	cmd.MarkFlagsMutuallyExclusive("json", "graph")
 	return cmd
+}
+
+// needs says what a run of a program takes, if there is one. An imported program has no text to read that in.
+func needs(prog *edit.Program) (text string) {
+	if prog == nil {
+		return ""
+	}
+	var inputs, parameters []string
+	for _, input := range prog.Schema().Inputs {
+		inputs = append(inputs, input.Name)
+	}
+	for _, parameter := range prog.Schema().Parameters {
+		parameters = append(parameters, parameter.Name)
+	}
+	if inputs != nil {
+		text += "\nInputs: " + strings.Join(inputs, ", ")
+	}
+	if parameters != nil {
+		text += "\nParameters: " + strings.Join(parameters, ", ")
+	}
+	return text
 }

@@ -76,10 +76,3 @@ func (f *importFlags) translate(ctx context.Context, args []string) ([]*edittext
 	translation, err := set.EDIT(edittext.Identifier(reference.ID))
 	return []*edittext.Translation{translation}, err
 }
-
-func definitionFiles(paths []string) (sources []edit.Source) {
-	for _, path := range paths {
-		sources = append(sources, edit.File(path))
-	}
-	return sources
-}

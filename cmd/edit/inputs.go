@@ -50,7 +50,7 @@ func parseInputs(pairs []string, stdin io.Reader) (edit.Inputs, error) {
 		_, twice := inputs[name]
 		switch {
 		case path == "":
-			return nil, fmt.Errorf("--input takes NAME=PATH, not %q", pair)
+			return nil, fmt.Errorf("--input takes NAME=PATH, not %q; edit check lists the names", pair)
 		case twice:
 			return nil, fmt.Errorf("input %s is given twice", name)
 		case strings.HasPrefix(path, "table:"):

@@ -36,6 +36,26 @@ func execute() int {
 	// A closed pipe must be an error, or it would end the process with its temporary files still there.
 	signal.Ignore(syscall.SIGPIPE)
 
+	cmd, err := rootCommand().ExecuteContextC(ctx)
+	if err == nil {
+		return exitPassed
+	}
+	if status, ok := errors.AsType[exitError](err); ok {
+		return int(status)
+	}
+	switch _, hasMistakes := errors.AsType[edit.Diagnostics](err); {
+	case hasMistakes:
+		fmt.Fprintln(os.Stderr, err)
+	case errors.Is(err, syscall.EPIPE): // the reader has had enough
+	case cmd.Flags().Lookup("layout") != nil:
+		fmt.Fprintln(os.Stderr, "edit:", withLayoutFlags(err))
+	default:
+		fmt.Fprintln(os.Stderr, "edit:", err)
+	}
+	return exitCannotRun
+}
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "edit",
 		Short: "Check, clean and aggregate statistical data",
@@ -48,17 +68,5 @@ func execute() int {
 		checkCommand(), runCommand(), testCommand(), sqlCommand(), queryCommand(), watchCommand(),
 		inferCommand(), importCommand(), schemaCommand(), serveCommand(), versionCommand())
 	addCompletions(root)
-	err := root.ExecuteContext(ctx)
-	if err == nil {
-		return exitPassed
-	}
-	if status, ok := errors.AsType[exitError](err); ok {
-		return int(status)
-	}
-	if _, ok := errors.AsType[edit.Diagnostics](err); ok {
-		fmt.Fprintln(os.Stderr, err)
-	} else if !errors.Is(err, syscall.EPIPE) {
-		fmt.Fprintln(os.Stderr, "edit:", err)
-	}
-	return exitCannotRun
+	return root
 }

@@ -45,9 +45,7 @@ func (f *queryFlags) query(cmd *cobra.Command, sql string, files []string) error
 	if err != nil {
 		return err
 	}
-	for _, file := range files {
-		options = append(options, edit.Definitions(edit.File(file)))
-	}
+	options = append(options, edit.Definitions(definitionFiles(files)...))
 	engine, err := f.engine.open()
 	if err != nil {
 		return err

@@ -70,7 +70,7 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	if err != nil {
 		return err
 	}
-	wording, err := f.reports.options(files, f.inputs.pairs)
+	wording, err := f.reports.options(expanded(files), f.inputs.pairs)
 	if err != nil {
 		return err
 	}
