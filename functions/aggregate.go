@@ -54,7 +54,7 @@ func MaxOf(x Expr) Expr { return extremeOf(opMax, x) }
 
 func extremeOf(op *Op, x Expr) Expr {
 	t := x.Type().Plain()
-	if t.Kind == format.Period && !hasOneFrequency(x) {
+	if t.Kind == format.Period && !HasOneFrequency(x) {
 		return map[*Op]*Op{opMin: opArgMin, opMax: opArgMax}[op].Of(t, x, Sortable(x))
 	}
 	return op.Of(t, x)

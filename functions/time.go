@@ -37,6 +37,7 @@ var (
 		"WHEN 'M' THEN strftime({0}, '%Y-%m') WHEN 'W' THEN strftime({0}, '%G-W%V') WHEN 'D' THEN strftime({0}, '%Y-%m-%d') END"}
 
 	opMove      = &Op{Name: "move date", SQL: "CAST({0} + to_months(CAST({1} AS INTEGER)) AS DATE) + CAST({2} AS INTEGER)", Precedence: Additive}
+	opMoveDays  = &Op{Name: opMove.Name, SQL: "{0} + CAST({2} AS INTEGER)", Precedence: Additive}
 	opInRange   = &Op{SQL: "CASE WHEN {0} BETWEEN DATE '0001-01-01' AND DATE '9999-12-31' THEN {0} END"}
 	opDayNumber = &Op{Name: "day number", SQL: "{0} - DATE '0001-01-01'", Precedence: Additive} // a Monday
 	opYear      = &Op{SQL: "year({0})"}
@@ -84,7 +85,11 @@ func PeriodOf(date, frequency Expr) Expr { return opPeriodOf.Of(PeriodType, date
 // end of a shorter month, and is null outside the years 1 to 9999.
 func MoveDate(date, months, days Expr) Expr {
 	const farMonths, farDays = 200_000, 5_000_000 // past any year, and within what engines compute
-	return opInRange.Of(DateType, opMove.Of(DateType, date, Clamp(months, -farMonths, farMonths), Clamp(days, -farDays, farDays)))
+	move := opMove
+	if n, ok := intConstant(months); ok && n == 0 {
+		move = opMoveDays
+	}
+	return opInRange.Of(DateType, move.Of(DateType, date, Clamp(months, -farMonths, farMonths), Clamp(days, -farDays, farDays)))
 }
 
 // Shift returns a number, date or period n units, days or periods later.
@@ -138,14 +143,14 @@ func DayOfMonth(x Expr) Expr { return opDay.Of(wholeBelow(32), FirstDay(x)) }
 // different frequencies are in the order in which they start.
 // Those of two expressions cannot be compared with one another.
 func Sortable(x Expr) Expr {
-	if hasOneFrequency(x) {
+	if HasOneFrequency(x) {
 		return x
 	}
 	return byStart(x)
 }
 
-// hasOneFrequency reports whether x is held as codes that differ only in their digits. Such periods sort as texts.
-func hasOneFrequency(x Expr) bool {
+// HasOneFrequency reports whether x is held as codes that differ only in their digits. Such periods sort as texts.
+func HasOneFrequency(x Expr) bool {
 	t := x.Type()
 	if t.Kind != format.Period || t.Codes == nil {
 		return false

@@ -57,13 +57,12 @@ func (g *Generator) dependenceOf(x fn.Expr) dependence {
 
 func (g *Generator) dependenceOfCall(call *fn.Call) dependence {
 	// A lambda cannot make rows or hold a subquery, and a call with no arguments may be another lambda's variable.
-	if fn.MayStop(call) || call.Op == opExpand || strings.Contains(call.Op.SQL, "SELECT") || len(call.Args) == 0 || call.Type().List {
+	unfit := strings.HasPrefix(call.Op.SQL, "unnest(") || strings.Contains(call.Op.SQL, "SELECT") || len(call.Args) == 0
+	isGeneral := func(arg fn.Expr) bool { return g.dependenceOf(arg).general }
+	if unfit || fn.MayStop(call) || call.Type().List || slices.ContainsFunc(call.Args, isGeneral) {
 		return dependence{general: true}
 	}
 	d := dependence{length: len(call.Op.SQL)}
-	if slices.ContainsFunc(call.Args, func(arg fn.Expr) bool { return g.dependenceOf(arg).general }) {
-		return dependence{general: true}
-	}
 	for s := range slots(call.Op.SQL, len(call.Args)) {
 		for _, arg := range call.Args[s.first:s.end] {
 			part := g.dependenceOf(arg)

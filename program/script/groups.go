@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 
+	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 )
@@ -67,6 +68,13 @@ func repeatedKeys(d *program.Dataset, fields []int) *program.Dataset {
 	result, groups := groupedBy(d, fields)
 	result.Rel = program.NewFilter(groups, several(countIn(groups, fn.True)))
 	return result
+}
+
+// seesNoRepeats reports whether there is data, in which no two rows of rel agree on some keys.
+func (l *lowering) seesNoRepeats(rel program.Rel, keys []fn.Expr) bool {
+	groups := program.NewAggregate(rel, program.DefineAll(keys)...)
+	seen := l.Observer(&program.Frame{Rel: groups})(fn.MaxOf(countIn(groups, fn.True)))
+	return seen != nil && (seen[0] == nil || format.Int(seen[0]) <= 1)
 }
 
 // countIn adds to groups the number of rows in each for which a test is true.

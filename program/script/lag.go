@@ -110,7 +110,7 @@ func (l *lowering) history(e *callExpr, s *scope) *history {
 	h.value = h.points.Reduce(e.name.Text, fn.AnyOf(value))
 	unique := s.dataset.Unique
 	mayRepeat := len(unique) == 0 || slices.ContainsFunc(unique, func(x fn.Expr) bool { return x != order && !slices.Contains(g.keys, x) })
-	if mayRepeat && !l.seesNoRepeats(records, slices.Concat(g.keys, []fn.Expr{order})) {
+	if mayRepeat && !l.seesDistinctTimes(records, g.keys, order) {
 		h.repeated = several(countIn(h.points, fn.True))
 		h.label = g.keyText(program.Columns(h.points.Keys[:len(g.keys)]),
 			fn.Labelled{Label: g.order.Name, Value: h.points.Reduce(g.order.Name, fn.AnyOf(order))})
@@ -118,38 +118,35 @@ func (l *lowering) history(e *callExpr, s *scope) *history {
 	return h
 }
 
-// A repeatTest is whether some keys were seen to tell all the records of a relation apart.
+// A repeatTest is whether the records of a relation were seen to have distinct times in each series.
 type repeatTest struct {
 	records  program.Rel
-	keys     []fn.Expr
+	place    []fn.Expr
 	distinct bool
 }
 
-// seesNoRepeats reports whether there is data, in which no two records agree on some keys, the last of which is not null.
-func (l *lowering) seesNoRepeats(records program.Rel, keys []fn.Expr) bool {
+// seesDistinctTimes reports whether there is data, in which no two records have the same series and time.
+func (l *lowering) seesDistinctTimes(records program.Rel, series []fn.Expr, order fn.Expr) bool {
+	place := append(slices.Clip(series), order)
 	for _, t := range l.repeatTests {
-		if t.records == records && slices.Equal(t.keys, keys) {
+		if t.records == records && slices.Equal(t.place, place) {
 			return t.distinct
 		}
 	}
-	compared := make([]fn.Expr, len(keys))
-	for i, key := range keys {
-		compared[i] = fn.Comparable(key)[0]
-	}
-	groups := program.NewAggregate(program.NewFilter(records, fn.IsNotNull(keys[len(keys)-1])), program.DefineAll(compared)...)
-	seen := l.Observer(&program.Frame{Rel: groups})(fn.MaxOf(countIn(groups, fn.True)))
-	distinct := seen != nil && (seen[0] == nil || format.Int(seen[0]) == 1)
-	l.repeatTests = append(l.repeatTests, repeatTest{records, keys, distinct})
+	distinct := l.seesNoRepeats(program.NewFilter(records, fn.IsNotNull(order)), slices.Concat(series, fn.Comparable(order)))
+	l.repeatTests = append(l.repeatTests, repeatTest{records, place, distinct})
 	return distinct
 }
 
-// timeOf returns, in a frame of some records, the order field as a number; for a period, after its frequency.
+// timeOf returns, in a frame of some records, the order field as a number; for periods that may differ in frequency, after that.
 func timeOf(frame *program.Frame, records program.Rel, order fn.Expr) []fn.Expr {
 	switch order.Type().Kind {
 	case format.Date:
 		return []fn.Expr{fn.Ordinal(order)}
 	case format.Period: // there are few, and each is slow to take apart
-		if order.Type().Codes != nil {
+		if fn.HasOneFrequency(order) {
+			return []fn.Expr{fn.Ordinal(order)}
+		} else if order.Type().Codes != nil {
 			return []fn.Expr{fn.Frequency(order), fn.Ordinal(order)}
 		}
 		periods := program.NewAggregate(records, program.Define("period", order))

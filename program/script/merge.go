@@ -61,7 +61,7 @@ func (o *operating) match(d, e *program.Dataset, names []token, kind program.Joi
 	if !ok {
 		return false
 	}
-	if !d.UniqueOn(own) && !e.UniqueOn(theirs) {
+	if !d.UniqueOn(own) && !e.UniqueOn(theirs) && !o.seesNoRepeats(e.Rel, cells(e, theirs)) {
 		o.refuseManyToMany(d, e, own, theirs)
 	} else if kind == program.Left && e.UniqueOn(theirs) {
 		kind = program.Lookup
