@@ -16,27 +16,28 @@ import (
 // directive matches a conversion of C's printf: its flags and width, its precision, and its letter.
 var directive = regexp.MustCompile(`%([-+ #0]*\d{0,4})(\.\d{0,4})?[hlL]*(.?)`)
 
-// opPrintf returns printf for a format. SQL's refuses a decimal for %d and counts bytes, so
+// goPrintf returns a call of printf. SQL's refuses a decimal for %d and counts bytes, so
 // this one is Go. It takes every value as text, which keeps all the digits of a number.
-func opPrintf(layout Expr) *Op {
-	name, parse := "printf", parseLayout
-	if text, ok := ValueOf[string](layout); ok {
-		parsed := parseLayout(text)
-		name, parse = fmt.Sprintf("printf {%q}", text), func(string) []piece { return parsed }
+func goPrintf(args []Expr) Expr {
+	name, split := "printf", func(args []any) ([]piece, []any) { return parseLayout(args[0].(string)), args[1:] }
+	if layout, ok := ValueOf[string](args[0]); ok {
+		pieces := parseLayout(layout)
+		name, args = fmt.Sprintf("printf {%q}", layout), args[1:]
+		split = func(values []any) ([]piece, []any) { return pieces, values }
 	}
 	return (&GoFunc{Name: name, Call: func(args []any) (any, error) {
 		if slices.Contains(args, nil) {
 			return nil, nil
 		}
-		return printf(parse(args[0].(string)), args[1:])
-	}}).Op()
+		return printf(split(args))
+	}}).Op().Of(StringType, each(args, Text)...)
 }
 
 func buildPrintf(args []Expr) Expr {
 	layout, constant := ValueOf[string](args[0])
 	between := strings.Split(layout, "%s")
 	if !constant || len(between) != len(args) || strings.Count(layout, "%") != len(args)-1 {
-		return opPrintf(args[0]).Of(StringType, each(args, Text)...)
+		return goPrintf(args)
 	}
 	// It only joins texts, which every engine can do.
 	parts := []Expr{Str(between[0])}
@@ -68,9 +69,8 @@ func checkPrintf(args []Expr) *ArgError {
 // A piece is some text of a format, and the conversion that follows it, if any.
 type piece struct {
 	text, conversion string
-	// verb is Go's for the conversion, and letter is C's.
-	verb, letter string
-	flags        string
+	// verb is Go's for the conversion, and flags and letter are parts of C's.
+	verb, flags, letter string
 }
 
 // parseLayout cuts a format into pieces, mapping C's conversions to Go's where they differ.
