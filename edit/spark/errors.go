@@ -29,8 +29,8 @@ func (s *server) explain(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	cause := sparkerrors.FromRPCError(err)
-	if message, ok := strings.CutPrefix(cause.Parameters["errorMessage"], fn.StopMark); ok {
-		return errors.New(message)
+	if message, ok := strings.CutPrefix(cause.Message, "[USER_RAISED_EXCEPTION] "+fn.StopMark); ok {
+		return errors.New(strings.TrimSuffix(message, " SQLSTATE: P0001"))
 	}
 	// After the first line come the stack, the plan or the SQL.
 	message, _, _ := strings.Cut(cause.Message, "\n")

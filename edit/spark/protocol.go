@@ -2,6 +2,8 @@ package spark
 
 import (
 	"context"
+	"errors"
+	"io"
 	"strings"
 
 	_ "github.com/apache/spark-connect-go/spark/sql/utils" // registers the protocol's messages
@@ -64,13 +66,17 @@ func (s *session) request(ctx context.Context, method string, content fields) (r
 	fields{"session_id": s.id, "client_type": s.agent, "user_context": fields{"user_id": s.user}}.fill(message)
 	stream, err := s.conn.NewStream(metadata.NewOutgoingContext(ctx, s.headers),
 		&grpc.StreamDesc{ServerStreams: true}, "/spark.connect.SparkConnectService/"+method)
-	if err == nil {
-		err = stream.SendMsg(message.Interface())
+	if err != nil {
+		return nil, err
+	}
+	// After io.EOF the first reply says what went wrong.
+	if err := stream.SendMsg(message.Interface()); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
 	}
 	return func() (protoreflect.Message, error) {
 		reply := newMessage(strings.Replace(method, "ReattachExecute", "ExecutePlan", 1) + "Response")
 		return reply, stream.RecvMsg(reply.Interface())
-	}, err
+	}, nil
 }
 
 // call is request for a method that has one reply.

@@ -67,6 +67,8 @@ func TestAStopBecomesItsMessage(t *testing.T) {
 	s := begin(t)
 	err := s.Exec(t.Context(), `CACHE TABLE _a AS SELECT raise_error(concat('edit stops: two\nlines ', id)) FROM range(1)`)
 	require.EqualError(t, err, "two\nlines 0")
+	err = s.Exec(t.Context(), `CACHE TABLE _a AS SELECT raise_error('edit stops: ' || repeat('long', 400))`)
+	require.EqualError(t, err, strings.Repeat("long", 400))
 
 	err = s.Exec(t.Context(), "CACHE TABLE _b AS SELECT regexp_like('a', concat('(', id)) FROM range(1)")
 	require.ErrorContains(t, err, "Spark: ")
@@ -135,6 +137,10 @@ func TestDescribeGivesPlainValues(t *testing.T) {
 	}
 	_, err := s.Describe(t.Context(), execute.Place{Table: []string{"none", "t"}})
 	require.ErrorIs(t, err, execute.ErrNoTable)
+	text := filepath.Join(t.TempDir(), "t.csv")
+	require.NoError(t, os.WriteFile(text, []byte("name,age\nAda,36\n"), 0o600))
+	_, err = s.Describe(t.Context(), execute.Place{Parquet: text})
+	require.ErrorContains(t, err, "not Parquet")
 }
 
 func TestKeepMakesAllTablesOrNone(t *testing.T) {

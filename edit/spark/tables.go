@@ -24,6 +24,8 @@ func (s *session) Describe(ctx context.Context, at execute.Place) (*execute.Held
 	switch err := s.createView(ctx, held.From, source); {
 	case refusedAs(err, noSuchTable):
 		return nil, execute.ErrNoTable
+	case refusedAs(err, "FAILED_TO_CREATE_PLAN_FOR_DIRECT_QUERY"):
+		return nil, errors.New("it is not Parquet that Spark can read")
 	case err != nil:
 		return nil, err
 	}
