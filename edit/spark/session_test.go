@@ -101,7 +101,10 @@ func TestAnUploadGoesInPieces(t *testing.T) {
 	}
 	upload := func(rows int, row ...format.Value) string {
 		from, err := s.Upload(t.Context(), columns, func(yield func([]format.Value, error) bool) {
-			for i := 0; i < rows && yield(row, nil); i++ {
+			for range rows {
+				if !yield(row, nil) {
+					return
+				}
 			}
 		})
 		require.NoError(t, err)
