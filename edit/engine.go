@@ -34,14 +34,18 @@ type engineConfig struct {
 	threads int
 	host    *sql.DB
 	server  string
+	tempDir string
 }
 
 // MinMemory is the least that Memory takes.
 const MinMemory = 64_000_000
 
 // Memory sets roughly how many bytes all the runs of an engine may use
-// together. What does not fit goes to the system's temporary folder.
+// together. What does not fit goes to the temporary folder.
 func Memory(bytes int64) Option { return func(c *engineConfig) { c.memory = bytes } }
+
+// TempDir sets the folder in which an engine makes one for its temporary files. By default it is the system's.
+func TempDir(folder string) Option { return func(c *engineConfig) { c.tempDir = folder } }
 
 // Threads sets how many threads work on a run. By default there is one for each core.
 func Threads(n int) Option { return func(c *engineConfig) { c.threads = n } }
@@ -75,7 +79,7 @@ func Open(options ...Option) (*Engine, error) {
 			return nil, err
 		}
 	}
-	tempDir, err := os.MkdirTemp("", "edit-")
+	tempDir, err := os.MkdirTemp(c.tempDir, "edit-")
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package edit
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
@@ -16,7 +15,7 @@ import (
 func Infer(ctx context.Context, name string, in Input, layout format.Layout) (*format.Format, error) {
 	f, err := in.infer(ctx, layout)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.describe(name), err)
+		return nil, in.failure(name, err)
 	}
 	f.Name = name
 	return f, nil

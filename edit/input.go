@@ -64,14 +64,27 @@ func (in Input) isGiven() bool {
 	return in.path != "" || in.stream != nil || in.values != nil || in.held != nil
 }
 
-// describe names an input in a message.
-func (in Input) describe(name string) string {
-	where := remote.Redacted(in.path)
+// An InputError is the error of a run that cannot read one of its inputs.
+type InputError struct {
+	// Input is its name in the program.
+	Input string
+	Err   error
+	place string
+}
+
+func (e *InputError) Error() string {
+	if e.place != "" {
+		return fmt.Sprintf("input %s (%s): %v", e.Input, e.place, e.Err)
+	}
+	return fmt.Sprintf("input %s: %v", e.Input, e.Err)
+}
+
+func (e *InputError) Unwrap() error { return e.Err }
+
+func (in Input) failure(name string, err error) error {
+	place := remote.Redacted(in.path)
 	if in.held != nil {
-		where = remote.Redacted(in.held.Parquet) + strings.Join(in.held.Table, ".")
+		place = remote.Redacted(in.held.Parquet) + strings.Join(in.held.Table, ".")
 	}
-	if where != "" {
-		return fmt.Sprintf("input %s (%s)", name, where)
-	}
-	return "input " + name
+	return &InputError{name, err, place}
 }

@@ -110,7 +110,7 @@ func (c *runConfig) inferredFormat(ctx context.Context, name string, in Input, s
 	}
 	again, err := in.rereadable(spool)
 	if err != nil {
-		return nil, in, fmt.Errorf("%s: %w", in.describe(name), err)
+		return nil, in, in.failure(name, err)
 	}
 	f, err := Infer(ctx, name, again, layout)
 	return f, again, err

@@ -79,7 +79,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 	for i, in := range inputs {
 		l, err := r.load(ctx, in)
 		if err != nil {
-			return b, fmt.Errorf("%s: %w", in.source.describe(in.Name), err)
+			return b, in.source.failure(in.Name, err)
 		}
 		b.Tables[in.Name], loaded[i] = l.Table, l
 		for _, note := range l.Notes {
@@ -91,7 +91,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 	}
 	for i, l := range loaded {
 		if err := r.attach(ctx, l); err != nil {
-			return b, fmt.Errorf("%s: %w", inputs[i].source.describe(inputs[i].Name), err)
+			return b, inputs[i].source.failure(inputs[i].Name, err)
 		}
 	}
 	b.SideBySide = r.embedded != nil && r.engine.owned != nil && r.engine.threads > 1
