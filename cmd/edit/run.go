@@ -141,8 +141,8 @@ func (f *runFlags) write(ctx context.Context, res *edit.Result) error {
 	return res.WriteTables(ctx, prefix)
 }
 
-func (f *runFlags) open() (*edit.Engine, error) {
-	options := []edit.Option{edit.Threads(f.threads), edit.Server(f.engine)}
+func (f *runFlags) open(options ...edit.Option) (*edit.Engine, error) {
+	options = append(options, edit.Threads(f.threads), edit.Server(f.engine))
 	if f.memory != "" {
 		bytes, err := humanize.ParseBytes(f.memory)
 		if err != nil || int64(bytes) <= 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/inbox"
 )
 
@@ -43,6 +44,7 @@ func watchCommand() *cobra.Command {
 	flags.StringVar(&f.feedback, "feedback", "", "post each ESS report to this `URL`; by default, to $"+feedbackVariable)
 	flags.DurationVar(&f.options.Settle, "settle", inbox.DefaultSettle, "take a file once it has not changed for this `TIME`")
 	flags.DurationVar(&f.options.Timeout, "timeout", 0, "fail a file whose validation takes longer than this `TIME`, such as 10m")
+	flags.DurationVar(&f.options.Patience, "patience", inbox.DefaultPatience, "keep trying a file for this `TIME` while another input cannot be read")
 	flags.BoolVar(&f.once, "once", false, "deal with the files and the feedback that are there, and end")
 	flags.StringVar(&f.engine.memory, "memory", "", ofRun.Lookup("memory").Usage)
 	flags.IntVar(&f.engine.threads, "threads", 0, ofRun.Lookup("threads").Usage)
@@ -50,8 +52,8 @@ func watchCommand() *cobra.Command {
 }
 
 func (f *watchFlags) watch(cmd *cobra.Command, args []string) (err error) {
-	if f.options.Settle <= 0 {
-		return errors.New("--settle takes a time above zero, such as 5s")
+	if f.options.Settle <= 0 || f.options.Patience <= 0 {
+		return errors.New("--settle and --patience take a time above zero, such as 5s")
 	}
 	if sameFile(filepath.Dir(f.routes), args[0]) {
 		return errors.New("the routes file is in the folder to watch, whose files are all moved; keep it and the definitions elsewhere")
@@ -62,7 +64,11 @@ func (f *watchFlags) watch(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	engine, err := f.engine.open()
+	if f.options.TempDir, err = inbox.NewTempDir(args[0]); err != nil {
+		return err
+	}
+	defer os.RemoveAll(f.options.TempDir)
+	engine, err := f.engine.open(edit.TempDir(f.options.TempDir))
 	if err != nil {
 		return err
 	}

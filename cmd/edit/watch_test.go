@@ -55,7 +55,10 @@ func delivery(i int) (name, content string, outcome inbox.Outcome) {
 }
 
 func TestWatchLosesNothingWhenKilled(t *testing.T) {
-	const files = 200
+	files := 40
+	if os.Getenv("EDIT_TEST_FULL") != "" {
+		files = 200
+	}
 	home := t.TempDir()
 	dir := filepath.Join(home, "in")
 	write := func(path, content string) error { return os.WriteFile(path, []byte(content), 0o666) }
@@ -75,10 +78,10 @@ func TestWatchLosesNothingWhenKilled(t *testing.T) {
 			t.Log(log.String())
 		}
 	})
+	env := append(os.Environ(), "TMPDIR="+home, "TMP="+home, feedbackVariable+"="+strings.Replace(server.URL, "//", "//me:secret@", 1))
 	start := func() (kill func()) {
 		cmd := exec.Command("edit", "watch", "in", "--routes", "routes.toml", "--settle", "2ms", "--threads", "1")
-		cmd.Dir, cmd.Stderr = home, &log
-		cmd.Env = append(os.Environ(), "TMPDIR="+home, "TMP="+home, feedbackVariable+"="+strings.Replace(server.URL, "//", "//me:secret@", 1))
+		cmd.Dir, cmd.Env, cmd.Stderr = home, env, &log
 		require.NoError(t, cmd.Start())
 		kill = sync.OnceFunc(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 		t.Cleanup(kill)
@@ -117,8 +120,15 @@ func TestWatchLosesNothingWhenKilled(t *testing.T) {
 	await(func() bool { return count(".inbox/work", ".inbox/outbox") == 0 })
 	kill()
 	server.Close()
-	assert.Positive(t, inWork, "kills with a file under way")
-	assert.Positive(t, inOutbox, "kills with feedback under way")
+	if files == 200 { // fewer kills may all miss
+		assert.Positive(t, inWork, "kills with a file under way")
+		assert.Positive(t, inOutbox, "kills with feedback under way")
+	}
+	last := exec.Command("edit", "watch", "in", "--routes", "routes.toml", "--once")
+	last.Dir, last.Env = home, env
+	require.NoError(t, last.Run())
+	left, _ := filepath.Glob(filepath.Join(home, "edit-*"))
+	assert.Empty(t, left, "the temporary folders of the killed")
 
 	verdicts, err := inbox.Verdicts(dir)
 	require.NoError(t, err)

@@ -33,6 +33,8 @@ type arrival struct {
 	// since is when it was first seen with this stamp. It is by our clock: a share has
 	// its own, and a copy may keep the time of its original.
 	since time.Time
+	// stuck is set if its run has been left running.
+	stuck bool
 }
 
 // isWhole reports whether the file is still as it was seen, and nothing is known to be writing it.

@@ -27,12 +27,21 @@ const mostAttempts = 5
 // attemptsFile has a byte for each validation that was begun and cut short.
 const attemptsFile = "attempts"
 
+const idTime = "20060102T150405.000000Z"
+
 func newID(file string) string {
-	parts := []string{time.Now().UTC().Format("20060102T150405.000000Z")}
+	parts := []string{time.Now().UTC().Format(idTime)}
 	if n, err := ParseName(file); err == nil {
 		parts = append(parts, n.Expand("{DATASET}_{COUNTRY}_{YEAR}_{PERIOD}"))
 	}
 	return strings.Join(append(parts, rand.Text()[:8]), "-")
+}
+
+// takenAt returns the time in an ID.
+func takenAt(id string) time.Time {
+	text, _, _ := strings.Cut(id, "-")
+	at, _ := time.Parse(idTime, text)
+	return at
 }
 
 // take moves a file out of its senders' reach, which frees its name for the next one.
@@ -90,10 +99,12 @@ func (in *Inbox) judge(ctx context.Context, a *arrival) error {
 	} else {
 		err = in.validate(ctx, a, &v)
 	}
+	discount := func() error { return os.Truncate(filepath.Join(folder, attemptsFile), attempts) }
 	if ctx.Err() != nil || !a.isWhole() {
-		return os.Truncate(filepath.Join(folder, attemptsFile), attempts) // this one does not count
-	}
-	if err != nil {
+		return discount()
+	} else if _, lacking := errors.AsType[unavailable](err); lacking {
+		return errors.Join(err, discount())
+	} else if err != nil {
 		return err
 	}
 	if err := v.write(folder); err != nil {

@@ -27,8 +27,11 @@ import (
 	"github.com/editgo/edit-go/edit"
 )
 
-// DefaultSettle is the time that Options.Settle changes.
-const DefaultSettle = 30 * time.Second
+// The times that Options.Settle and Options.Patience change.
+const (
+	DefaultSettle   = 30 * time.Second
+	DefaultPatience = time.Hour
+)
 
 // The inbox keeps its state in a folder of the one that it watches, since only a move within a volume is atomic.
 const (
@@ -46,6 +49,13 @@ type Options struct {
 	Settle time.Duration
 	// Timeout, unless 0, is how long validating one file may take before it has Failed.
 	Timeout time.Duration
+	// Stuck, unless nil, is called after the verdict on a file whose run did not stop
+	// at its Timeout. Only the end of the process can stop such a run.
+	Stuck func()
+	// Patience is for how long a file is tried again while another input of its route cannot be read.
+	Patience time.Duration
+	// TempDir is the folder from NewTempDir, if the engine has one. Open removes those of earlier watchers.
+	TempDir string
 	// Log gets each verdict, and each trouble that will be retried. By default it is slog's.
 	Log *slog.Logger
 }
@@ -56,6 +66,7 @@ type Inbox struct {
 	engine    *edit.Engine
 	options   Options
 	lock      *flock.Flock
+	tempLock  *flock.Flock
 	outbox    *outbox
 	routes    atomic.Pointer[[]Route]
 
@@ -67,10 +78,10 @@ type Inbox struct {
 
 // Open takes charge of a folder, which must exist. Nothing is validated until Watch or Drain is called.
 func Open(dir string, engine *edit.Engine, routes []Route, o Options) (*Inbox, error) {
-	if o.Settle < 0 || o.Timeout < 0 {
+	if o.Settle < 0 || o.Timeout < 0 || o.Patience < 0 {
 		return nil, errors.New("a time to wait cannot be negative")
 	}
-	o.Settle, o.Log = cmp.Or(o.Settle, DefaultSettle), cmp.Or(o.Log, slog.Default())
+	o.Settle, o.Patience, o.Log = cmp.Or(o.Settle, DefaultSettle), cmp.Or(o.Patience, DefaultPatience), cmp.Or(o.Log, slog.Default())
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -85,6 +96,12 @@ func Open(dir string, engine *edit.Engine, routes []Route, o Options) (*Inbox, e
 	}
 	if err := in.openState(state); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot watch %s: %w", dir, err), in.Close())
+	}
+	if o.TempDir != "" {
+		removeEarlier(o.TempDir)
+		// systemd clears old temporary folders, unless they are locked. Windows cannot lock a folder.
+		in.tempLock = flock.New(o.TempDir, flock.SetFlag(os.O_RDONLY))
+		_, _ = in.tempLock.TryRLock()
 	}
 	return in, nil
 }
@@ -117,7 +134,12 @@ func (in *Inbox) openState(state string) error {
 }
 
 // Close frees the folder for another Inbox. Call it once Watch has returned.
-func (in *Inbox) Close() error { return in.lock.Close() }
+func (in *Inbox) Close() error {
+	if in.tempLock != nil {
+		_ = in.tempLock.Close()
+	}
+	return in.lock.Close()
+}
 
 // SetRoutes replaces the routes, unless one has a mistake. It may be called at any
 // time; a file that is being validated keeps the route that it has.
@@ -200,7 +222,7 @@ func (in *Inbox) look(ctx context.Context) bool {
 		in.seen[a.path] = a
 	}
 	for _, a := range found {
-		if ctx.Err() != nil || now.Sub(a.since) < in.options.Settle || !a.isWhole() {
+		if ctx.Err() != nil || now.Sub(a.since) < in.options.Settle || in.isPaused(a) || !a.isWhole() {
 			continue
 		}
 		if a.id == "" && !in.retries.try("take", a.path, func() error { return in.take(a) }) {
@@ -208,8 +230,16 @@ func (in *Inbox) look(ctx context.Context) bool {
 			continue
 		}
 		ok = in.retries.try("validate", a.id, func() error { return in.judge(ctx, a) }) && ok
+		if a.stuck && in.options.Stuck != nil {
+			in.options.Stuck()
+		}
 	}
 	return ok && listed
+}
+
+func (in *Inbox) isPaused(a *arrival) bool {
+	route, _, err := Match(*in.routes.Load(), filepath.Base(a.path))
+	return err == nil && route.Paused
 }
 
 // sleep reports whether the time passed before ctx ended.

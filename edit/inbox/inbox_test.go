@@ -1,8 +1,12 @@
 package inbox_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -11,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -203,14 +208,72 @@ func TestParamsReplaceThoseOfTheName(t *testing.T) {
 	assert.Equal(t, edit.Passed, f.only().Status)
 }
 
-func TestSenderIsNotToldOfOtherInputs(t *testing.T) {
-	f := setUp(t)
+// needStored gives the route a second input, whose file is not there.
+func (f *fixture) needStored() (path string) {
+	path = filepath.Join(f.TempDir(), "confidential.csv")
 	var err error
 	f.route.Program, err = edit.Compile(edit.Text("sts.edit", strings.Replace(rules, "INPUT obs data;", "INPUT obs data; INPUT obs stored;", 1)))
-	require.NoError(t, err)
+	require.NoError(f, err)
 	f.route.Inputs = func(context.Context, inbox.Name) (edit.Inputs, error) {
-		return edit.Inputs{"stored": edit.Path(f.path("confidential.csv"))}, nil
+		return edit.Inputs{"stored": edit.Path(path)}, nil
 	}
+	return path
+}
+
+func TestFileWaitsForAnotherInput(t *testing.T) {
+	f := setUp(t)
+	stored := f.needStored()
+	f.put(april, good)
+	for range 7 { // more than the attempts that may be cut short
+		in := f.open()
+		require.ErrorContains(t, in.Drain(t.Context()), "left for the next time")
+		require.NoError(t, in.Close())
+	}
+	assert.Empty(t, f.sent)
+	require.NoError(t, os.WriteFile(stored, []byte(good), 0o666))
+	assert.Equal(t, inbox.Accepted, f.only().Outcome)
+}
+
+func TestTroubleWithTheDiskIsNotTheSendersFault(t *testing.T) {
+	f := setUp(t)
+	temp := t.TempDir()
+	engine, err := edit.Open(edit.TempDir(temp))
+	require.NoError(t, err)
+	defer engine.Close()
+	require.NoError(t, os.RemoveAll(temp))
+	var packed bytes.Buffer // an archive in another is copied to the temporary folder
+	outer := gzip.NewWriter(&packed)
+	inner := zip.NewWriter(outer)
+	require.NoError(t, errors.Join(inner.AddFS(fstest.MapFS{"a.csv": {Data: []byte(good)}}), inner.Close(), outer.Close()))
+	f.put(april, packed.String())
+	in, err := inbox.Open(f.dir, engine, []inbox.Route{f.route}, f.options)
+	require.NoError(t, err)
+	require.ErrorContains(t, in.Drain(t.Context()), "left for the next time")
+	require.NoError(t, in.Close())
+	assert.Equal(t, inbox.Accepted, f.only().Outcome)
+}
+
+func TestPausedRouteLeavesItsFiles(t *testing.T) {
+	f := setUp(t)
+	working := f.route
+	f.route = inbox.Route{Pattern: working.Pattern, Paused: true}
+	f.put(april, good)
+	f.put("notes.txt", good)
+	assert.Equal(t, "notes.txt", f.only().File)
+	assert.FileExists(t, f.path(april))
+	f.route = working
+	assert.Equal(t, inbox.Accepted, f.drain()[1].Outcome)
+
+	require.NoError(t, os.CopyFS(f.path("accepted", "copy"), os.DirFS(f.path(f.sent[1].Folder()))))
+	latest, err := inbox.Latest(f.dir, 1)
+	require.NoError(t, err)
+	assert.Equal(t, f.sent[1:], latest, "a copy of its folder is passed over")
+}
+
+func TestSenderIsNotToldOfOtherInputs(t *testing.T) {
+	f := setUp(t)
+	f.needStored()
+	f.options.Patience = time.Nanosecond
 	f.put(april, good)
 	assert.Contains(t, f.read(f.only().Folder(), "reason.txt"), "confidential.csv")
 	assert.Contains(t, f.reports[0], "the program could not be run")
@@ -220,12 +283,23 @@ func TestSenderIsNotToldOfOtherInputs(t *testing.T) {
 func TestTimeout(t *testing.T) {
 	f := setUp(t)
 	f.options.Timeout = time.Millisecond
-	f.route.Inputs = func(ctx context.Context, _ inbox.Name) (edit.Inputs, error) {
+	stuck := 0
+	f.options.Stuck = func() { stuck++ }
+	f.route.Inputs = func(ctx context.Context, file inbox.Name) (edit.Inputs, error) {
+		if file.Country == "LV" {
+			ctx = t.Context() // it takes no notice of the limit
+		}
 		<-ctx.Done()
 		return nil, ctx.Err()
 	}
 	f.put(april, good)
-	assert.Equal(t, "its validation took more than 1ms", f.only().Reason)
+	f.put("STS_EMPL_M_LV_2008_0004.csv", good)
+	verdicts := f.drain()
+	require.Len(t, verdicts, 2)
+	for _, v := range verdicts {
+		assert.Equal(t, "its validation took more than 1ms", v.Reason)
+	}
+	assert.Equal(t, 1, stuck)
 }
 
 func TestOneWatcherAtATime(t *testing.T) {

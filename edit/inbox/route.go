@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/report"
@@ -16,11 +17,14 @@ import (
 // A Route says how the files that match its Pattern are validated.
 type Route struct {
 	Pattern
+	// Paused leaves the files where they are, for a later SetRoutes. Such a route needs only its Pattern.
+	Paused  bool
 	Program *edit.Program
 	// Input names the input that takes the file. By default it is the program's first.
 	Input string
 	// Inputs gives the program's other inputs, such as code lists. It is called for
 	// each file, with a context that ends once the run has no more use for them.
+	// After an error the file is tried again, within Options.Patience.
 	Inputs func(ctx context.Context, file Name) (edit.Inputs, error)
 	// Params gives parameters their values, which go through Name.Expand. The
 	// parameters COUNTRY, YEAR and PERIOD have those of the name by default.
@@ -35,6 +39,9 @@ type Route struct {
 
 // Check returns the mistake, if any, that can be found in r without a file.
 func (r *Route) Check() error {
+	if r.Paused {
+		return r.Pattern.Check()
+	}
 	if r.Program == nil {
 		return errors.New("it has no program")
 	}
@@ -55,7 +62,7 @@ func (r *Route) input() string { return cmp.Or(r.Input, r.Program.Schema().Input
 // Rehearse is Check, and also finds what would stop every run before it reads data, such as an
 // input or a parameter that is not given. It calls Inputs with a made-up name, and reads none of them.
 func (r *Route) Rehearse(ctx context.Context, engine *edit.Engine) error {
-	if err := r.Check(); err != nil {
+	if err := r.Check(); err != nil || r.Paused {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -84,13 +91,22 @@ type curtain struct{}
 
 func (curtain) Read([]byte) (int, error) { return 0, errRehearsed }
 
+// An unavailable is the error of a run that lacks something other than the file, such as a code list
+// or space on a disk, which may yet come. It does not unwrap, so that it cannot pass for a fault of the file.
+type unavailable struct{ error }
+
 // run validates the file at a path.
 func (r *Route) run(ctx context.Context, engine *edit.Engine, name Name, path string) (*edit.Result, error) {
 	inputs, err := r.inputs(ctx, name, edit.Path(path))
 	if err != nil {
-		return nil, err
+		return nil, unavailable{err}
 	}
-	return engine.Run(ctx, r.Program, inputs, r.runOptions(name)...)
+	res, err := engine.Run(ctx, r.Program, inputs, r.runOptions(name)...)
+	unread, isInput := errors.AsType[*edit.InputError](err)
+	if _, isSystem := errors.AsType[syscall.Errno](err); isSystem || isInput && !strings.EqualFold(unread.Input, r.input()) {
+		return nil, unavailable{err}
+	}
+	return res, err
 }
 
 func (r *Route) inputs(ctx context.Context, name Name, file edit.Input) (edit.Inputs, error) {

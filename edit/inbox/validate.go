@@ -11,13 +11,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/report"
 )
 
-// validate fills in a verdict and writes its reports. The error is about writing
-// them: a file that cannot be validated has Failed, which is a verdict too.
+// validate fills in a verdict and writes its reports. The error is an unavailable, or about
+// writing them: a file that cannot be validated has Failed, which is a verdict too.
 func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err error) {
 	folder := filepath.Join(in.work, a.id)
 	if !a.stamp.mode.IsRegular() { // a link could lead to any file of this machine
@@ -33,6 +34,8 @@ func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err erro
 	route, name, err := Match(*in.routes.Load(), v.File)
 	if err != nil {
 		return v.fail(folder, err)
+	} else if route.Paused {
+		return unavailable{errors.New("its route has just been paused")}
 	}
 
 	limited, cancel := context.WithCancel(ctx)
@@ -41,13 +44,17 @@ func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err erro
 		limited, cancel = context.WithTimeoutCause(limited, limit, fmt.Errorf("its validation took more than %v", limit))
 		defer cancel()
 	}
-	res, err := route.run(limited, in.engine, name, a.path)
+	res, err := in.await(a, func() (*edit.Result, error) { return route.run(limited, in.engine, name, a.path) })
+	_, unread := errors.AsType[*edit.InputError](err)
+	_, lacking := errors.AsType[unavailable](err)
 	switch {
 	case err == nil:
 	case limited.Err() != nil:
 		return v.fail(folder, context.Cause(limited))
-	case strings.Contains(err.Error(), a.path):
+	case unread:
 		return v.fail(folder, err)
+	case lacking && time.Since(takenAt(a.id)) < in.options.Patience:
+		return err
 	default: // it may name this machine's files, or quote data that is not the sender's
 		v.Outcome, v.Reason = Failed, err.Error()
 		return v.writeFailure(folder, "the program could not be run; whoever runs the inbox has the reason")
@@ -66,6 +73,35 @@ func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err erro
 		}
 	}
 	return nil
+}
+
+// windUp is how long a run has to stop after its Timeout.
+const windUp = 2 * time.Second
+
+// await waits for a run, but not for one that ignores its Timeout, as a Go function may.
+func (in *Inbox) await(a *arrival, run func() (*edit.Result, error)) (*edit.Result, error) {
+	if in.options.Timeout == 0 {
+		return run()
+	}
+	var res *edit.Result
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		res, err = run()
+		ended <- err
+	}()
+	select {
+	case err := <-ended:
+		return res, err
+	case <-time.After(in.options.Timeout + windUp):
+	}
+	go func() {
+		if <-ended == nil {
+			_ = res.Close()
+		}
+	}()
+	a.stuck = true
+	return nil, context.DeadlineExceeded
 }
 
 // fail makes v the verdict on a file that cannot be validated, and writes its reports.

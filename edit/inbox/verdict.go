@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,23 +56,37 @@ type Verdict struct {
 func (v Verdict) Folder() string { return filepath.Join(string(v.Outcome), v.ID) }
 
 // Verdicts returns those that an inbox's folder holds, oldest first. It may be in use.
-func Verdicts(dir string) (verdicts []Verdict, err error) {
+func Verdicts(dir string) ([]Verdict, error) {
+	verdicts, err := Latest(dir, math.MaxInt)
+	slices.Reverse(verdicts)
+	return verdicts, err
+}
+
+// Latest is like Verdicts, but reads only the newest n, and gives the newest first.
+func Latest(dir string, n int) (verdicts []Verdict, err error) {
+	var all []Verdict
 	for _, outcome := range outcomes {
 		ids, err := folders(filepath.Join(dir, string(outcome)))
 		if err != nil {
 			return nil, err
 		}
 		for _, id := range ids {
-			if v, err := readVerdict(filepath.Join(dir, string(outcome), id)); err == nil {
-				verdicts = append(verdicts, v)
-			} else if !errors.Is(err, fs.ErrNotExist) {
-				return nil, err
-			}
+			all = append(all, Verdict{ID: id, Outcome: outcome})
 		}
 	}
-	slices.SortFunc(verdicts, func(a, b Verdict) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(all, func(a, b Verdict) int { return cmp.Compare(b.ID, a.ID) })
+	for i := 0; i < len(all) && len(verdicts) < n; i++ {
+		if v, err := readVerdict(filepath.Join(dir, all[i].Folder())); err == nil {
+			verdicts = append(verdicts, v)
+		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errMisplaced) {
+			return nil, err
+		}
+	}
 	return verdicts, nil
 }
+
+// errMisplaced is met in a folder that somebody has copied or renamed.
+var errMisplaced = errors.New("it is not this folder's verdict")
 
 func readVerdict(folder string) (v Verdict, err error) {
 	path := filepath.Join(folder, VerdictFile)
@@ -82,8 +97,11 @@ func readVerdict(folder string) (v Verdict, err error) {
 	if err := json.Unmarshal(text, &v); err != nil {
 		return v, fmt.Errorf("%s: %w", path, err)
 	}
-	if v.Version != stateVersion || v.ID != filepath.Base(folder) || !slices.Contains(outcomes[:], v.Outcome) {
-		return v, fmt.Errorf("%s: it is not this folder's verdict in version %d of the format", path, stateVersion)
+	if v.ID != filepath.Base(folder) {
+		return v, fmt.Errorf("%s: %w", path, errMisplaced)
+	}
+	if v.Version != stateVersion || !slices.Contains(outcomes[:], v.Outcome) {
+		return v, fmt.Errorf("%s: it is not a verdict in version %d of the format", path, stateVersion)
 	}
 	return v, nil
 }
