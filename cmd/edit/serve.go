@@ -48,6 +48,8 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&f.Feedback, "feedback", "", "post the inboxes' reports to this `URL`, in which {domain} is filled in; by default, to $"+feedbackVariable)
 	flags.DurationVar(&f.Settle, "settle", inbox.DefaultSettle, "take a file from an inbox once it is unchanged for this `TIME`")
 	flags.Var((*byteSize)(&f.Limits.Upload), "max-upload", "refuse a data file over this `SIZE`")
+	flags.Var((*byteSize)(&f.Limits.Storage), "max-storage", "let each domain store up to this `SIZE`")
+	flags.DurationVar(&f.KeepJobs, "keep-jobs", 0, "delete a job this `TIME` after its end, such as 2160h; by default, never")
 	flags.Var((*byteSize)(&f.Limits.Memory), "memory", "stop a job or request that needs more than this `SIZE` of memory")
 	flags.DurationVar(&f.Limits.JobTime, "job-time", f.Limits.JobTime, "stop a job after this `TIME`")
 	flags.DurationVar(&f.Limits.RequestTime, "request-time", f.Limits.RequestTime, "stop a check, query, export or validation after this `TIME`")

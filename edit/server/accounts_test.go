@@ -4,6 +4,7 @@ import (
 	"net/http/cookiejar"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -87,13 +88,25 @@ func TestPasswordsSessionsAndTokens(t *testing.T) {
 func TestAttemptsAreLimited(t *testing.T) {
 	s := newSite(t, Config{})
 	s.as("root").ok("POST /users", object{"name": "clerk", "password": password})
+	own := s.signedIn("clerk", password)
+	own.ok("DELETE /session", nil)
 	for _, name := range []string{"clerk", "nobody"} {
 		for range mostAttempts {
 			assert.Equal(t, "The name or the password is wrong.", s.visitor().refused(403, "POST /session", object{"name": name, "password": "wrong"}))
 		}
 		s.visitor().refused(429, "POST /session", object{"name": strings.ToUpper(name), "password": password})
 	}
-	assert.True(t, s.attempts.allow("clerk", time.Now().Add(attemptPeriod)))
+	own.ok("POST /session", object{"name": "clerk", "password": password})
+	own.refused(429, "POST /session", object{"name": "nobody", "password": password})
+	s.visitor().refused(429, "POST /session", object{"name": "clerk", "password": password})
+
+	for i := 1; i <= mostAddresses; i++ {
+		assert.Equal(t, i < mostAddresses, s.attempts.allow("clerk", source(strconv.Itoa(i)), time.Now()))
+	}
+	for i := range mostAttempts + 1 {
+		assert.Equal(t, i < mostAttempts, s.attempts.allow("clerk", knownBrowser, time.Now()))
+	}
+	assert.True(t, s.attempts.allow("clerk", "127.0.0.1", time.Now().Add(attemptPeriod)))
 }
 
 func TestANameThatIsUsedAgainInheritsNothing(t *testing.T) {

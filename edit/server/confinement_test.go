@@ -64,7 +64,7 @@ func TestUsersReachNoFileAndNoHost(t *testing.T) {
 	assert.Equal(t, "error", ecl("IMPORT $; OUTPUT($.Own);").get("state"))
 	c.ok("PUT definitions/Own.ecl/file", "EXPORT Own := 'ours';")
 	assert.Contains(t, ecl("IMPORT $; OUTPUT($.Own);").text, "ours")
-	for _, place := range []string{filepath.Join(outside, "own.csv"), "own.csv", "*.csv", "../own.csv", host.URL + "/own.csv"} {
+	for _, place := range []string{filepath.Join(outside, "own.csv"), "own.csv", "*.csv", "../own.csv", host.URL + "/own.csv", "table:own", "postgres" + host.URL[len("http"):]} {
 		assert.Contains(t, ecl("OUTPUT(DATASET('"+place+"', {STRING NAME, INTEGER SALES}, CSV));").get("error"), "no data is given", place)
 		c.refused(404, "POST jobs", object{"definition": "shop.edit", "inputs": object{"data": place}})
 		for _, from := range []string{"'%s'", "`%s`", "read_csv('%s')"} {
@@ -89,6 +89,33 @@ func TestUsersReachNoFileAndNoHost(t *testing.T) {
 	c.ok("PUT definitions/own.js", object{"text": `function f() { return [typeof require, typeof process, typeof fetch, typeof XMLHttpRequest].every(t => t == "undefined") }`})
 	assert.Equal(t, "passed", c.run("main.edit", scriptRules("own.js")).get("status"))
 	assert.Zero(t, visits.Load())
+}
+
+func TestSharedWorkerKeepsDomainsApart(t *testing.T) {
+	root := newSite(t, Config{Limits: Limits{Workers: 1}}).as("root")
+	theirs, ours := root.shop("away"), root.shop("trade")
+	theirs.ok("PUT datasets/shops?replace=true", "NAME,SALES\n"+mark+",-1\n"+mark+",-2\n")
+	// Both domains use the same names and texts, for which each cache could be mistaken.
+	for _, c := range []*client{theirs, ours} {
+		c.ok("PUT definitions/keep.js", object{"text": `function f(name) { const kept = Object.kept; Object.kept = name; if (kept) throw kept; return false }`})
+		c.ok("PUT definitions/keep.ecl", object{"text": "kept := DATASET('data', {STRING NAME, INTEGER SALES}, CSV(HEADING(1))) : PERSIST('kept', REFRESH(FALSE)); OUTPUT(kept, NAMED('errors'));"})
+	}
+	for _, use := range []func(*client) answer{
+		func(c *client) answer { return c.ok("GET datasets/shops/rows?offset=1", nil) },
+		func(c *client) answer {
+			return c.ok("GET jobs/"+c.run("keep.edit", strings.Replace(scriptRules("keep.js"), "(SALES)", "(NAME)", 1)).get("id")+"/results/errors", nil)
+		},
+		func(c *client) answer {
+			return c.ok("GET jobs/"+c.ok("POST jobs", shopJob("keep.ecl", 60)).get("id")+"/results/errors", nil)
+		},
+	} {
+		require.Contains(t, use(theirs).text, mark)
+		assert.NotContains(t, use(ours).text, mark)
+	}
+	for _, table := range []string{"information_schema.tables", "duckdb_tables", "duckdb_tables()", "edit_scan(1)"} {
+		ours.refused(422, "POST query", object{"sql": "SELECT * FROM " + table})
+	}
+	ours.refused(400, "POST jobs", object{"definition": "shop.edit", "engine": "postgres://"})
 }
 
 func TestLimitsHoldAndTheServerGoesOn(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +19,7 @@ func TestDatasetsAreBrowsedQueriedAndExported(t *testing.T) {
 	c := newSite(t, Config{}).as("root").shop("trade")
 	rows := c.ok("GET datasets/SHOPS/rows?offset=1&limit=1", nil)
 	assert.Equal(t, []string{"[[Bolt -5]]", "3", "Integer"}, []string{rows.get("rows"), rows.get("total"), rows.get("columns.1.type")})
+	c.refused(400, "GET datasets/shops/rows?offset=-1", nil)
 	large := strings.NewReader(strings.Repeat("x", 30<<20))
 	c.refused(409, "PUT datasets/shops", large)
 	assert.Zero(t, large.Len(), "the answer waits until the client listens")
@@ -93,11 +96,70 @@ func TestInboxFollowsTheDomain(t *testing.T) {
 	assert.Regexp(t, `(?s)^/trade .*SALES=7`, <-posted)
 	assert.Contains(t, c.ok("GET inbox/verdicts/"+c.ok("GET inbox", nil).get("verdicts.0.id")+"/reports/html", nil).text, "Sales are too low")
 
-	// A file is not failed for a mistake in the rules: it waits until they are mended.
+	// A file is not failed for a mistake in the rules, nor given to a later route: it waits until they are mended.
+	c.refused(409, "DELETE definitions/shop.edit", nil)
+	c.ok("PUT definitions/strict.edit", object{"text": ruleOf("FALSE")})
+	c.ok("PUT inbox/routes/the rest", object{"dataset": "*", "definition": "strict.edit"})
 	c.ok("PUT definitions/shop.edit", object{"text": ruleOf("SALE > 0")})
 	await("paused", func(why string) bool { return strings.Contains(why, "route shops: shop.edit:7") })
 	drop("SBS_SHOPS_A_DE_2024_0000.csv")
+	drop("SBS_STALLS_A_DE_2024_0000.csv")
+	await("verdicts.0.file", func(file string) bool { return strings.Contains(file, "STALLS") })
+	assert.FileExists(t, s.path("trade", "inbox", "SBS_SHOPS_A_DE_2024_0000.csv"))
 	c.ok("PUT definitions/shop.edit", object{"text": ruleOf("TRUE")})
 	await("verdicts.0.outcome", func(outcome string) bool { return outcome == "accepted" })
 	assert.Empty(t, c.ok("GET inbox", nil).get("paused"))
+}
+
+func TestInboxEndsARunThatIgnoresTheTimeLimit(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, Config{Settle: 20 * time.Millisecond, Limits: Limits{JobTime: 100 * time.Millisecond}})
+	c := s.as("root").shop("trade")
+	endless, _ := gate(t)
+	c.ok("PUT definitions/endless.edit", object{"text": endless})
+	c.ok("PUT inbox/routes/all", object{"dataset": "*", "definition": "endless.edit"})
+	workers := func() []string {
+		folders, _ := filepath.Glob(filepath.Join(s.tempDir(), "worker-*"))
+		return folders
+	}
+	require.Eventually(t, func() bool { return len(workers()) == 2 }, time.Minute, 20*time.Millisecond)
+	before := workers()
+	require.NoError(t, os.WriteFile(s.path("trade", "inbox", "SBS_SHOPS_A_FR_2024_0000.csv"), []byte(shopData), 0o600))
+	require.Eventually(t, func() bool { return len(workers()) == 2 && !slices.Equal(workers(), before) }, time.Minute, 20*time.Millisecond)
+	assert.Equal(t, "its validation took more than 100ms", c.ok("GET inbox", nil).get("verdicts.0.reason"))
+}
+
+func TestLaterPagesDoNotReadTheFileAgain(t *testing.T) {
+	s := newSite(t, Config{})
+	c := s.as("root").shop("trade")
+	page := func(offset string) string {
+		return c.ok("GET datasets/shops/rows?limit=1&offset="+offset, nil).get("rows")
+	}
+	assert.Equal(t, "[[Acme 10]]", page("0"))
+	require.NoError(t, os.Remove(s.filePath("trade", c.ok("GET datasets/shops", nil).get("revision"))))
+	assert.Equal(t, []string{"[[Cask 7]]", "[[Bolt -5]]", "[]"}, []string{page("2"), page("1"), page("3")})
+
+	c.ok("PUT datasets/shops?replace=true", "NAME,SALES\nDune,1\nEcho,2\n")
+	assert.Equal(t, "[[Echo 2]]", page("1"))
+	c.ok("PUT datasets/shops/reading", object{"layout": object{"missing": "2"}})
+	assert.Equal(t, "[[Echo <nil>]]", page("1"))
+}
+
+func TestDomainHasLimitedSpace(t *testing.T) {
+	s := newSite(t, Config{KeepJobs: time.Hour, Limits: Limits{Storage: 200_000}})
+	c := s.as("root").shop("trade")
+	require.Equal(t, "done", c.run("shop.edit", shopRules).get("state"))
+	c.ok("PUT datasets/filler", strings.Repeat("x", int(200_000-sizeOf(s.path("trade"))-10)))
+	assert.Contains(t, c.refused(507, "PUT datasets/more", shopData), "limit of 200 kB")
+	assert.Contains(t, c.ok("POST jobs", shopJob("shop.edit", 60)).get("error"), "limit of 200 kB")
+	assert.NoDirExists(t, s.jobDir("trade", 2))
+	c.ok("PUT datasets/last", "0123456789")
+	c.refused(507, "POST jobs", shopJob("shop.edit", 0))
+	c.shop("other")
+
+	require.NoError(t, s.dropOldJobs(time.Now().Add(59*time.Minute)))
+	c.ok("GET jobs/1/reports/html", nil)
+	require.NoError(t, s.dropOldJobs(time.Now().Add(61*time.Minute)))
+	c.refused(404, "GET jobs/1", nil)
+	c.ok("PUT datasets/more", shopData)
 }

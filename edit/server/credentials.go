@@ -88,10 +88,14 @@ func (s *Server) beginSession(c *call, find func(*store.Tx) (account, error)) (u
 		secret, _ = issue(tx, a.Name, "", sessionLength)
 		return err
 	})
-	if err == nil {
-		s.setCookie(c, sessionCookie, secret, 0)
+	if err != nil {
+		return user{}, err
 	}
-	return a.user, err
+	s.setCookie(c, sessionCookie, secret, 0)
+	if a.Password != nil {
+		s.setCookie(c, knownCookie, a.Password.mark(), knownLength)
+	}
+	return a.user, nil
 }
 
 type signIn struct {
@@ -100,7 +104,7 @@ type signIn struct {
 }
 
 func (s *Server) signIn(c *call, in signIn) (user, error) {
-	checked, err := s.checkPassword(in.Name, in.Password)
+	checked, err := s.checkPassword(c, in.Name, in.Password)
 	if err != nil {
 		return user{}, err
 	}

@@ -132,6 +132,11 @@ func (s *Server) deleteDefinition(c *call, _ none) (none, error) {
 				return refuse(http.StatusConflict, "“%s” uses it.", other.Name)
 			}
 		}
+		for _, r := range c.scope().inboxRoutes().All(tx) {
+			if strings.EqualFold(r.Definition, d.Name) {
+				return refuse(http.StatusConflict, "The inbox route “%s” uses it.", r.Name)
+			}
+		}
 		return nil
 	})
 }

@@ -66,11 +66,14 @@ func (s *Server) keep(in scope, content io.Reader) (id string, size int64, err e
 	}
 	defer os.Remove(draft)
 	id = rand.Text()
-	return id, size, publish(draft, s.filePath(in, id))
+	return id, size, s.publish(in, draft, s.filePath(in, id))
 }
 
-// publish moves a file or folder to its place, where it will outlast a power cut.
-func publish(draft, place string) error {
+// publish moves a file or folder to its place in a domain, where it will outlast a power cut.
+func (s *Server) publish(in scope, draft, place string) error {
+	if err := s.claim(in, sizeOf(draft)); err != nil {
+		return err
+	}
 	err := filepath.WalkDir(draft, func(path string, _ fs.DirEntry, err error) error { return cmp.Or(err, flush(path)) })
 	if err != nil {
 		return err
@@ -92,7 +95,7 @@ func flush(path string) error {
 	return cmp.Or(file.Sync(), file.Close())
 }
 
-// keepHouse removes old sessions and unused files until ctx ends.
+// keepHouse removes old sessions, old jobs and unused files until ctx ends.
 func (s *Server) keepHouse(ctx context.Context) {
 	unusedSince := map[string]time.Time{}
 	for ticks := time.Tick(time.Minute); ; {
@@ -106,7 +109,8 @@ func (s *Server) keepHouse(ctx context.Context) {
 }
 
 func (s *Server) tidy(unusedSince map[string]time.Time) {
-	if err := errors.Join(s.sweep(unusedSince), s.dropExpired()); err != nil {
+	s.space.forget()
+	if err := errors.Join(s.sweep(unusedSince), s.dropExpired(), s.dropOldJobs(time.Now())); err != nil {
 		s.config.Log.Error("cannot tidy up", "error", err)
 	}
 }

@@ -3,16 +3,13 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"math"
 	"os"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/inbox"
 	"github.com/editgo/edit-go/edit/server/internal/store"
 	"github.com/editgo/edit-go/edit/server/internal/worker"
@@ -39,7 +36,7 @@ type routing struct {
 
 type inboxView struct {
 	Routes   []inboxRoute    `json:"routes"`
-	Paused   string          `json:"paused,omitempty" doc:"Why files are left waiting, if a route cannot run."`
+	Paused   string          `json:"paused,omitempty" doc:"Why some files are left waiting, as when their route cannot run."`
 	Verdicts []inbox.Verdict `json:"verdicts" doc:"Newest first."`
 }
 
@@ -50,12 +47,8 @@ type verdictWindow struct {
 func (s *Server) getInbox(c *call, in verdictWindow) (inboxView, error) {
 	limit, tooMany := within("limit", in.Limit, 100, 10_000)
 	routes, err := list(s, c.scope().inboxRoutes())
-	verdicts, unread := inbox.Verdicts(s.path(c.scope(), "inbox"))
-	if errors.Is(unread, os.ErrNotExist) { // it has never been watched
-		unread = nil
-	}
-	slices.Reverse(verdicts)
-	v := inboxView{Routes: routes, Verdicts: append([]inbox.Verdict{}, verdicts[:min(int(limit), len(verdicts))]...)}
+	verdicts, unread := inbox.Latest(s.path(c.scope(), "inbox"), int(limit))
+	v := inboxView{Routes: routes, Verdicts: append([]inbox.Verdict{}, verdicts...)}
 	if why, ok := s.paused.Load(c.scope()); ok {
 		v.Paused = why.(string)
 	}
@@ -85,7 +78,8 @@ func (s *Server) saveInboxRoute(c *call, in routing) (inboxRoute, error) {
 	}
 	return r, s.db.Update(func(tx *store.Tx) error {
 		c.scope().inboxRoutes().Put(tx, r.Name, r)
-		return nil
+		_, err := findProgram(tx, c.scope(), r.programRef) // it may have been deleted meanwhile
+		return err
 	})
 }
 
@@ -117,9 +111,9 @@ func (s *Server) wantedWatches(tx *store.Tx) (map[scope]worker.Watch, error) {
 	for _, d := range domains.All(tx) {
 		w, err := s.watchOf(tx, d.Name, d.Name.inboxRoutes().List(tx))
 		if err != nil {
-			s.paused.Store(d.Name, err.Error())
+			s.notePause(d.Name, err.Error())
 		} else if w.Routes == nil {
-			s.paused.Delete(d.Name)
+			s.notePause(d.Name, "")
 		} else {
 			w.Domain, w.Dir, w.Feedback = string(d.Name), s.path(d.Name, "inbox"), s.feedbackURL(d.Name)
 			w.Settle, w.Timeout = s.config.Settle, s.config.Limits.JobTime
@@ -165,6 +159,13 @@ func (s *Server) watchInboxes(ctx context.Context) {
 	}
 }
 
+// notePause records why files wait in a domain's inbox, or that none do.
+func (s *Server) notePause(in scope, why string) {
+	if was, _ := s.paused.Swap(in, why); was != why && why != "" {
+		s.config.Log.Warn("files in an inbox must wait", "domain", in, "reason", why)
+	}
+}
+
 // watch runs a task again whenever it ends. The inbox gives up on a file that keeps ending it.
 func (s *Server) watch(ctx context.Context, pool *worker.Pool, in scope, task worker.Watch) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -172,11 +173,9 @@ func (s *Server) watch(ctx context.Context, pool *worker.Pool, in scope, task wo
 	go func() {
 		defer close(stopped)
 		for ctx.Err() == nil {
-			_, err := worker.Do(ctx, pool, task, func(edit.Progress) { s.paused.Delete(in) })
+			_, err := worker.Do(ctx, pool, task, func(news worker.News) { s.notePause(in, news.Paused) })
 			if err != nil && ctx.Err() == nil {
-				if was, _ := s.paused.Swap(in, err.Error()); was != err.Error() {
-					s.config.Log.Warn("an inbox is paused", "domain", in, "error", err)
-				}
+				s.notePause(in, err.Error())
 			}
 			select {
 			case <-time.After(2 * time.Second):

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"net/http"
 	"os"
@@ -108,6 +109,9 @@ type newJob struct {
 func (s *Server) createJob(c *call, in newJob) (jobView, error) {
 	wait, err := in.duration()
 	if err := cmp.Or(err, in.complete(c)); err != nil {
+		return jobView{}, err
+	}
+	if err := s.claim(c.scope(), 1); err != nil { // a full domain is spared the run
 		return jobView{}, err
 	}
 	id, err := s.queue.add(c.scope(), job{jobRequest: in.jobRequest, By: c.user.Name})
@@ -217,6 +221,33 @@ func (s *Server) deleteJob(c *call, _ none) (none, error) {
 		return none{}, err
 	}
 	return none{}, os.RemoveAll(s.jobDir(c.scope(), c.jobID()))
+}
+
+// dropOldJobs deletes those that have been kept for long enough.
+func (s *Server) dropOldJobs(at time.Time) error {
+	if s.config.KeepJobs <= 0 {
+		return nil
+	}
+	var folders []string
+	err := s.db.Update(func(tx *store.Tx) error {
+		for _, d := range domains.List(tx) {
+			d.Name.jobs().DeleteFunc(tx, func(j job) bool {
+				isOld := j.State.HasEnded() && at.Sub(j.Ended) > s.config.KeepJobs
+				if isOld {
+					folders = append(folders, s.jobDir(d.Name, j.ID))
+				}
+				return isOld
+			})
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, folder := range folders {
+		err = errors.Join(err, os.RemoveAll(folder))
+	}
+	return err
 }
 
 func stillRunning(id int64) error {

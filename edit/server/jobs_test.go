@@ -16,6 +16,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/editgo/edit-go/edit/server/internal/store"
 )
 
 func TestJobGivesVerdictReportsAndResults(t *testing.T) {
@@ -110,6 +112,59 @@ func TestJobsQueueAndCanBeCancelled(t *testing.T) {
 	assert.Len(t, files, 2, "only the two definitions are left")
 }
 
+func TestUsersTakeTurns(t *testing.T) {
+	dir := t.TempDir()
+	s := newSite(t, Config{Dir: dir, Limits: Limits{Workers: 1}})
+	c := s.as("root").shop("trade")
+	slow, open := gate(t)
+	c.ok("PUT definitions/slow.edit", object{"text": slow})
+	c.ok("POST jobs", shopJob("slow.edit", 0))
+	c.awaitState("1", running)
+	queue := func(names ...string) {
+		for _, name := range names {
+			clerk := s.as(name).in("trade")
+			s.as("root").in("trade").ok("PUT members/users/"+name, object{"role": "user"})
+			clerk.ok("POST jobs", shopJob("shop.edit", 0))
+		}
+	}
+	queue("ann", "ann", "ann", "ann", "bob", "bob") // jobs 2 to 7
+	c.ok("POST jobs/7/cancel", nil)
+	queue("bob")
+	s.close()
+	s = newSite(t, Config{Dir: dir, Limits: Limits{Workers: 1}})
+	queue("bob", "eve")
+
+	waiting, err := list(s.Server, tickets)
+	require.NoError(t, err)
+	var order []int64
+	for _, next := range waiting {
+		order = append(order, next.Job)
+	}
+	assert.Equal(t, []int64{1, 2, 6, 10, 3, 8, 4, 9, 5}, order)
+	open()
+	c = s.as("root").in("trade")
+	require.Equal(t, "done", c.ok("GET jobs/5?wait=60", nil).get("state"))
+	assert.Equal(t, "done", c.ok("GET jobs/10", nil).get("state"))
+}
+
+func TestOneUserCannotFillTheQueueForOthers(t *testing.T) {
+	db, err := store.Open(filepath.Join(t.TempDir(), "edit.db"), migrations)
+	require.NoError(t, err)
+	defer db.Close()
+	o := turns{latest: map[string]int64{}}
+	add := func(name string, jobs int) error {
+		return db.Update(func(tx *store.Tx) (err error) {
+			for ; jobs > 0 && err == nil; jobs-- {
+				err = o.enqueue(tx, ticket{By: name})
+			}
+			return err
+		})
+	}
+	require.NoError(t, add("ann", longestQueue))
+	require.ErrorContains(t, add("ann", 1), "waiting already")
+	require.NoError(t, add("bob", 1))
+}
+
 func TestClosingPutsARunningJobBack(t *testing.T) {
 	dir := t.TempDir()
 	slow, open := gate(t)
@@ -201,11 +256,11 @@ func TestJobThatKeepsKillingTheServerIsGivenUp(t *testing.T) {
 	assert.Equal(t, "the server died 3 times while it ran", c.ok("GET jobs/1", nil).get("error"))
 }
 
-func TestTwentyClientsLoseNoneOfAThousandJobs(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes some seconds")
+func TestTwentyClientsLoseNoJob(t *testing.T) {
+	clients, each := 20, 3
+	if os.Getenv("EDIT_TEST_FULL") != "" {
+		each = 50
 	}
-	const clients, each = 20, 50
 	c := newSite(t, Config{}).as("root").shop("trade")
 	numbers := "NAME,SALES\n"
 	for i := range each {

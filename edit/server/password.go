@@ -3,9 +3,7 @@ package server
 import (
 	"crypto/rand"
 	"crypto/subtle"
-	"maps"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -47,60 +45,23 @@ func hashPassword(password string) (*passwordHash, error) {
 var errWrongPassword = refuse(http.StatusForbidden, "The name or the password is wrong.")
 
 // checkPassword returns the account that has a name and a password. It takes as long if there is none.
-func (s *Server) checkPassword(name, password string) (account, error) {
+func (s *Server) checkPassword(c *call, name, password string) (account, error) {
 	if checkName(name) != nil {
 		return account{}, errWrongPassword
 	}
-	if !s.attempts.allow(name, time.Now()) {
+	a, _ := one(s, accounts, name)
+	from := sourceOf(c, a)
+	if !s.attempts.allow(name, from, time.Now()) {
 		return account{}, refuse(http.StatusTooManyRequests, "Too many attempts. Try again in %d minutes.", int(attemptPeriod.Minutes()))
 	}
-	a, _ := one(s, accounts, name)
 	h := a.Password
 	if h == nil {
 		h = newHash()
 	}
 	if subtle.ConstantTimeCompare(h.of(password), h.Key) != 1 || a.Disabled {
-		s.config.Log.Warn("a wrong password was given", "user", a.Name)
+		s.config.Log.Warn("a wrong password was given", "user", a.Name, "from", c.RemoteAddr)
 		return account{}, errWrongPassword
 	}
-	s.attempts.forget(name)
+	s.attempts.forget(name, from)
 	return a, nil
-}
-
-const (
-	mostAttempts  = 5
-	attemptPeriod = 5 * time.Minute
-)
-
-// attempts counts the passwords that have been tried for each name, whether or not an account has it.
-type attempts struct {
-	mu     sync.Mutex
-	byName map[string]tally
-}
-
-type tally struct {
-	since time.Time
-	count int
-}
-
-// allow counts an attempt before it is made, so that those made at once count too.
-func (a *attempts) allow(name string, at time.Time) bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.byName == nil {
-		a.byName = map[string]tally{}
-	}
-	maps.DeleteFunc(a.byName, func(_ string, t tally) bool { return at.Sub(t.since) >= attemptPeriod })
-	t := a.byName[strings.ToLower(name)]
-	if t.count++; t.count == 1 {
-		t.since = at
-	}
-	a.byName[strings.ToLower(name)] = t
-	return t.count <= mostAttempts
-}
-
-func (a *attempts) forget(name string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	delete(a.byName, strings.ToLower(name))
 }

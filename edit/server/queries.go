@@ -44,7 +44,9 @@ func (s *Server) query(c *call, in query) (_ worker.Table, err error) {
 	if q.Limit, err = within("limit", in.Limit, defaultRows, 10_000); err != nil {
 		return worker.Table{}, err
 	}
-	q.Offset = in.Offset
+	if q.Offset, err = within("offset", in.Offset, 0, 1e12); err != nil {
+		return worker.Table{}, err
+	}
 	return ask(s, c, q)
 }
 

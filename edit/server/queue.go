@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/server/internal/store"
 	"github.com/editgo/edit-go/edit/server/internal/worker"
 )
@@ -22,24 +21,24 @@ type jobKey struct {
 // A ticket is the place in the queue of a job that has not ended.
 type ticket struct {
 	jobKey
-	Order   order `json:"order"`
-	Running bool  `json:"running,omitempty"`
+	Order   order  `json:"order"`
+	By      string `json:"by"`
+	Round   int64  `json:"round"`
+	Running bool   `json:"running,omitempty"`
 	// Interruptions counts the times that the server died while it ran.
 	Interruptions int `json:"interruptions,omitempty"`
 }
 
-const (
-	longestQueue = 10_000
-	// mostInterruptions keeps a job that brings the machine down from doing so for ever.
-	mostInterruptions = 3
-)
+// mostInterruptions keeps a job that brings the machine down from doing so for ever.
+const mostInterruptions = 3
 
-// A queue runs the jobs in the order in which they came. The database says what
+// A queue runs the jobs, for each user in turn. The database says what
 // state each is in; the queue knows only how to reach those that are running.
 type queue struct {
 	*Server
 	pool  *worker.Pool
 	added signal
+	turns turns
 
 	mu     sync.Mutex
 	active map[jobKey]*activity
@@ -60,14 +59,13 @@ func newQueue(s *Server) *queue {
 func (q *queue) add(in scope, j job) (int64, error) {
 	defer q.added.raise()
 	err := q.db.Update(func(tx *store.Tx) error {
-		if tickets.Len(tx) >= longestQueue {
-			return refuse(http.StatusServiceUnavailable, "%d jobs are waiting already. Try again later.", longestQueue)
-		}
 		o, err := findOrder(tx, in, j.programRef, j.arguments)
+		if err != nil {
+			return err
+		}
 		j.ID, j.State, j.Queued, j.Definition = in.jobs().Next(tx), queued, now(), o.Program.Files[0]
 		in.jobs().Put(tx, store.Key(j.ID), j)
-		tickets.Put(tx, store.Key(tickets.Next(tx)), ticket{jobKey: jobKey{in, j.ID}, Order: o})
-		return err
+		return q.turns.enqueue(tx, ticket{jobKey: jobKey{in, j.ID}, Order: o, By: j.By})
 	})
 	return j.ID, err
 }
@@ -112,6 +110,7 @@ func (q *queue) recover() error {
 				}
 			})
 		}
+		q.turns.recount(tx)
 		return nil
 	})
 }
@@ -154,6 +153,7 @@ func (q *queue) runNext(serving context.Context) error {
 			return errEmpty
 		}
 		j, t = advance(tx, key, func(j *job, _ *ticket) { j.State, j.Started = running, now() })
+		q.turns.current = t.Round
 		q.locked(func() { q.active[t.jobKey] = mine })
 		return nil
 	})
@@ -164,13 +164,13 @@ func (q *queue) runNext(serving context.Context) error {
 
 	draft := q.tempPath()
 	defer os.RemoveAll(draft)
-	outcome, err := worker.Do(ctx, q.pool, q.taskOf(j, t, draft), func(p edit.Progress) {
-		q.locked(func() { mine.progress = (*progress)(&p) })
+	outcome, err := worker.Do(ctx, q.pool, q.taskOf(j, t, draft), func(news worker.News) {
+		q.locked(func() { mine.progress = (*progress)(&news.Progress) })
 	})
 	place := q.jobDir(t.Domain, t.Job)
 	if err == nil {
 		_ = os.RemoveAll(place) // the server may have died just after an earlier run
-		err = publish(draft, place)
+		err = q.publish(t.Domain, draft, place)
 	}
 	if q.finish(serving, key, q.ending(serving, outcome, err)).State != done && err == nil {
 		return os.RemoveAll(place) // it was cancelled at the last moment
@@ -190,12 +190,13 @@ func (q *queue) taskOf(j job, t ticket, dir string) worker.Job {
 // ending returns what becomes of a job whose run has ended.
 func (q *queue) ending(serving context.Context, outcome worker.Outcome, err error) func(*job, *ticket) {
 	return func(j *job, t *ticket) {
-		failure, failed := errors.AsType[*worker.Failure](err)
+		_, failed := errors.AsType[*worker.Failure](err)
+		_, refused := errors.AsType[*refusal](err)
 		switch {
 		case err == nil:
 			j.State, j.Status, j.Results = done, outcome.Status, outcome.Results
-		case failed:
-			j.State, j.Error = broken, failure.Message
+		case failed || refused:
+			j.State, j.Error = broken, err.Error()
 		case serving.Err() != nil:
 			j.State = queued
 		default:
@@ -232,6 +233,7 @@ func (q *queue) cancel(target jobKey) (j job, err error) {
 			return refuse(http.StatusConflict, "The job has ended already.")
 		}
 		j, _ = advance(tx, key, func(j *job, _ *ticket) { j.State = cancelled })
+		q.turns.recount(tx)
 		return nil
 	})
 	if err != nil {

@@ -47,6 +47,8 @@ type Config struct {
 	Feedback string
 	// Settle is how long a file must lie unchanged in an inbox; by default inbox.DefaultSettle.
 	Settle time.Duration
+	// KeepJobs, if above 0, is how long after its end a job is deleted.
+	KeepJobs time.Duration
 	// Limits has the defaults for those that it leaves at 0.
 	Limits Limits
 	// Log is slog's by default.
@@ -57,6 +59,8 @@ type Config struct {
 type Limits struct {
 	// Upload is the most bytes in a data file. Its archives may unpack to 20 times as many.
 	Upload int64
+	// Storage is the most bytes in one domain's datasets, definitions, jobs and cache.
+	Storage int64
 	// Memory is the most bytes for one job or request.
 	Memory int64
 	// JobTime is the longest that a job may run, and RequestTime a check, query, export or validation.
@@ -67,7 +71,7 @@ type Limits struct {
 
 // DefaultLimits returns those of a Config that sets none.
 func DefaultLimits() Limits {
-	return Limits{Upload: 1_000_000_000, Memory: 2_000_000_000, JobTime: 30 * time.Minute, RequestTime: time.Minute, Workers: 2}
+	return Limits{Upload: 1_000_000_000, Storage: 50_000_000_000, Memory: 2_000_000_000, JobTime: 30 * time.Minute, RequestTime: time.Minute, Workers: 2}
 }
 
 func (l Limits) unpacked() int64 { return 20 * l.Upload }
@@ -75,11 +79,11 @@ func (l Limits) unpacked() int64 { return 20 * l.Upload }
 func (l Limits) orDefaults() (Limits, error) {
 	d := DefaultLimits()
 	l = Limits{
-		cmp.Or(l.Upload, d.Upload), cmp.Or(l.Memory, d.Memory),
+		cmp.Or(l.Upload, d.Upload), cmp.Or(l.Storage, d.Storage), cmp.Or(l.Memory, d.Memory),
 		cmp.Or(l.JobTime, d.JobTime), cmp.Or(l.RequestTime, d.RequestTime), cmp.Or(l.Workers, d.Workers),
 	}
 	switch {
-	case l.Upload < 0 || l.JobTime < 0 || l.RequestTime < 0 || l.Workers < 0:
+	case l.Upload < 0 || l.Storage < 0 || l.JobTime < 0 || l.RequestTime < 0 || l.Workers < 0:
 		return l, errors.New("a limit cannot be negative")
 	case l.Memory < worker.MinMemory:
 		return l, fmt.Errorf("the limit on memory must be at least %d MB", worker.MinMemory/1_000_000)
@@ -108,7 +112,8 @@ type Server struct {
 	requests *worker.Pool
 	queue    *queue
 	attempts attempts
-	// paused has, by domain, why its inbox is not being watched.
+	space    space
+	// paused has, by domain, why some or all files in its inbox wait.
 	paused   sync.Map
 	provider provider
 	// invitation is the hash of the secret in a link of Invite that has not been used.

@@ -19,7 +19,7 @@ var (
 	credentials = store.Table[credential]{"credentials"}
 	groups      = store.Table[group]{"groups"}
 	domains     = store.Table[domain]{"domains"}
-	// tickets has the jobs of all domains that have not ended, in the order in which they came.
+	// tickets has the jobs of all domains that have not ended, in the order in which they start.
 	tickets = store.Table[ticket]{"queue"}
 )
 

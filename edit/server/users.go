@@ -124,7 +124,7 @@ func (s *Server) changeUser(c *call, in userChange) (_ user, err error) {
 			}
 			a.Password = hash
 			revokeAll(tx, a.Name)
-			s.attempts.forget(a.Name)
+			s.attempts.forgetAll(a.Name)
 		}
 		if accounts.Put(tx, a.Name, *a); !hasAdministrator(tx) {
 			return errLastAdministrator
@@ -164,7 +164,7 @@ func (s *Server) changePassword(c *call, in passwordChange) (user, error) {
 	if c.user.Subject != "" {
 		return user{}, errNoPassword
 	}
-	if _, err := s.checkPassword(c.user.Name, in.Old); err != nil {
+	if _, err := s.checkPassword(c, c.user.Name, in.Old); err != nil {
 		return user{}, err
 	}
 	hash, err := hashPassword(in.New)

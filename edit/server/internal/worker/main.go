@@ -52,12 +52,19 @@ func (r request) do(ctx context.Context, w *worker) (any, error) {
 	return r.Job.do(ctx, w)
 }
 
-// A reply without Progress is the last to its request.
+// News is what a task tells while it goes on.
+type News struct {
+	Progress edit.Progress
+	// Paused says which routes of a Watch cannot run, and why.
+	Paused string
+}
+
+// A reply without News is the last to its request.
 type reply struct {
-	Progress *edit.Progress  `json:",omitempty"`
-	Result   json.RawMessage `json:",omitempty"`
-	Failure  *Failure        `json:",omitempty"`
-	// Spent says that the worker holds memory which should not count against another task.
+	News    *News           `json:",omitempty"`
+	Result  json.RawMessage `json:",omitempty"`
+	Failure *Failure        `json:",omitempty"`
+	// Spent says that the worker holds memory or a run which should not count against another task.
 	Spent bool `json:",omitempty"`
 }
 
@@ -67,6 +74,7 @@ type worker struct {
 	host     []edit.Source
 	engine   func() (*edit.Engine, error)
 	programs map[string]*edit.Program
+	browsed  browsed
 	replies  *json.Encoder
 	// reported is the last progress that was sent.
 	reported struct {
@@ -93,9 +101,10 @@ func Main(host []edit.Source) {
 	for r := range requests(cancel) {
 		var last reply
 		if r != (request{}) {
+			w.browsed.dropUnlessFor(r.Query)
 			guard.start()
 			last = replyOf(r.do(ctx, w))
-			last.Spent = guard.stop()
+			last.Spent = guard.stop() || r.Watch != nil && r.Watch.Dir != ""
 		}
 		w.send(last)
 	}
@@ -127,7 +136,7 @@ func (w *worker) send(r reply) {
 func (w *worker) progress(p edit.Progress) {
 	if p.Stage != w.reported.stage || time.Since(w.reported.at) > 200*time.Millisecond {
 		w.reported.stage, w.reported.at = p.Stage, time.Now()
-		w.send(reply{Progress: &p})
+		w.send(reply{News: &News{Progress: p}})
 	}
 }
 
@@ -147,11 +156,12 @@ func replyOf(result any, err error) reply {
 		}
 	}
 	diagnostics, _ := errors.AsType[edit.Diagnostics](err)
-	return reply{Failure: &Failure{fmt.Sprintf("%.*s", maxMessage, withoutPaths(err.Error())), diagnostics}}
+	return reply{Failure: &Failure{shown(err), diagnostics}}
 }
 
-// withoutPaths takes the server's files out of a message. They are all in the folder that has the pool's temporary one.
-func withoutPaths(message string) string {
+// shown returns an error's message without the server's files. They are all in the folder that has the pool's temporary one.
+func shown(err error) string {
 	root := filepath.Dir(filepath.Dir(filepath.Clean(os.TempDir())))
-	return regexp.MustCompile(fmt.Sprintf(` \(%[1]s[^)]*\)|%[1]s\S*[/\\]`, regexp.QuoteMeta(root))).ReplaceAllString(message, "")
+	paths := regexp.MustCompile(fmt.Sprintf(` \(%[1]s[^)]*\)|%[1]s\S*[/\\]`, regexp.QuoteMeta(root)))
+	return fmt.Sprintf("%.*s", maxMessage, paths.ReplaceAllString(err.Error(), ""))
 }

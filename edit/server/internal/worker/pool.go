@@ -65,7 +65,7 @@ func (p *Pool) Close() {
 
 // Do waits for a free process and has it do a task. It ends the process if ctx ends first.
 // The error is a Failure, unless ctx ended or no process could be started.
-func Do[R any](ctx context.Context, p *Pool, t Task[R], progress func(edit.Progress)) (result R, err error) {
+func Do[R any](ctx context.Context, p *Pool, t Task[R], tell func(News)) (result R, err error) {
 	select {
 	case p.slots <- struct{}{}:
 		defer func() { <-p.slots }()
@@ -82,7 +82,7 @@ func Do[R any](ctx context.Context, p *Pool, t Task[R], progress func(edit.Progr
 		defer cancel()
 	}
 	spare := context.AfterFunc(ctx, proc.dismiss)
-	last, err := proc.ask(t.request(), progress)
+	last, err := proc.ask(t.request(), tell)
 	if spared := spare(); spared && err == nil && !last.Spent {
 		p.keep(proc)
 	} else if exit := proc.stop(); err != nil || !spared {
@@ -165,14 +165,14 @@ func start(tempDir string, memory int64) (_ *process, err error) {
 }
 
 // ask sends a request, and returns the last reply to it.
-func (p *process) ask(r request, progress func(edit.Progress)) (reply, error) {
+func (p *process) ask(r request, tell func(News)) (reply, error) {
 	err := json.NewEncoder(p.requests).Encode(r)
 	for err == nil {
 		var next reply
-		if err = p.replies.Decode(&next); err == nil && next.Progress == nil {
+		if err = p.replies.Decode(&next); err == nil && next.News == nil {
 			return next, nil
-		} else if err == nil && progress != nil {
-			progress(*next.Progress)
+		} else if err == nil && tell != nil {
+			tell(*next.News)
 		}
 	}
 	return reply{}, err

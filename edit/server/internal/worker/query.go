@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -38,14 +39,37 @@ type Column struct {
 	Type string `json:"type"`
 }
 
+// browsed is a worker's last query, whose later pages need not read the files again.
+type browsed struct {
+	query  Query
+	result *edit.Result
+}
+
+// dropUnlessFor keeps the result only for a later page of the same query. The paths
+// of its datasets stand for their domain and their content.
+func (b *browsed) dropUnlessFor(next *Query) {
+	if next != nil && next.Offset > 0 {
+		if b.query.Offset, b.query.Limit = next.Offset, next.Limit; reflect.DeepEqual(b.query, *next) {
+			return
+		}
+	}
+	if b.result != nil {
+		_ = b.result.Close()
+	}
+	*b = browsed{}
+}
+
 func (q Query) request() request { return request{Query: &q} }
 
 func (q Query) do(ctx context.Context, w *worker) (Table, error) {
-	res, err := q.start(ctx, w)
-	if err != nil {
-		return Table{}, err
+	res := w.browsed.result
+	if res == nil {
+		var err error
+		if res, err = q.start(ctx, w); err != nil {
+			return Table{}, err
+		}
 	}
-	defer res.Close()
+	w.browsed = browsed{q, res}
 	d := res.Dataset(edit.QueryResult)
 	t := Table{Rows: [][]*string{}, Total: d.Len, Notes: res.Notes()}
 	for _, f := range d.Fields {
@@ -56,10 +80,11 @@ func (q Query) do(ctx context.Context, w *worker) (Table, error) {
 			t.Unread += rule.Failed
 		}
 	}
-	switch {
-	case q.Out == "":
+	if q.Out == "" {
 		return t, t.fill(d, q.Offset, q.Limit)
-	case t.Unread > 0:
+	}
+	defer w.browsed.dropUnlessFor(nil)
+	if t.Unread > 0 {
 		return t, fmt.Errorf("%d cells or lines do not fit their format, and an export would lose them", t.Unread)
 	}
 	return t, d.WriteFile(ctx, q.Out, edit.To(q.Form))
@@ -90,8 +115,8 @@ func (q Query) start(ctx context.Context, w *worker) (*edit.Result, error) {
 }
 
 func (t *Table) fill(d *edit.Dataset, offset, limit int64) error {
-	for row, err := range d.Rows() {
-		if err != nil || int64(len(t.Rows)) == limit {
+	for row, err := range d.First(int(offset + limit)).Rows() {
+		if err != nil {
 			return err
 		}
 		if offset--; offset >= 0 {

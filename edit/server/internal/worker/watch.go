@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -12,7 +13,7 @@ import (
 )
 
 // Watch validates the files that arrive in a folder, until its process is told to
-// end. With no folder, it only finds whether its routes can run.
+// end or a run is stuck. With no folder, it only finds whether its routes can run.
 type Watch struct {
 	Domain, Dir, Feedback string
 	Settle, Timeout       time.Duration
@@ -37,18 +38,21 @@ func (t Watch) do(ctx context.Context, w *worker) (done struct{}, err error) {
 		return done, err
 	}
 	routes := make([]inbox.Route, len(t.Routes))
+	var broken error
 	for i, r := range t.Routes {
 		if routes[i], err = r.prepare(w); err == nil {
 			err = routes[i].Rehearse(ctx, engine)
 		}
-		if err != nil {
-			return done, fmt.Errorf("route %s: %w", r.Name, err)
+		if err != nil { // its files must neither fail nor go to a later route
+			routes[i], broken = inbox.Route{Pattern: r.Pattern, Paused: true}, errors.Join(broken, fmt.Errorf("route %s: %w", r.Name, err))
 		}
 	}
-	if t.Dir == "" {
-		return done, nil
+	if t.Dir == "" || ctx.Err() != nil {
+		return done, broken
 	}
-	options := inbox.Options{Settle: t.Settle, Timeout: t.Timeout, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)).With("domain", t.Domain)}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	options := inbox.Options{Settle: t.Settle, Timeout: t.Timeout, Stuck: stop, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)).With("domain", t.Domain)}
 	if t.Feedback != "" {
 		if options.Feedback, err = inbox.Post(t.Feedback, nil); err != nil {
 			return done, err
@@ -58,7 +62,11 @@ func (t Watch) do(ctx context.Context, w *worker) (done struct{}, err error) {
 	if err != nil {
 		return done, err
 	}
-	w.progress(edit.Progress{Stage: "watching"})
+	var news News
+	if broken != nil {
+		news.Paused = shown(broken)
+	}
+	w.send(reply{News: &news})
 	in.Watch(ctx)
 	return done, in.Close()
 }
