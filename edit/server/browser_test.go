@@ -111,13 +111,22 @@ func (b browser) upload(path string, pairs ...string) {
 	b.submit("#upload", pairs...)
 }
 
+// look requires that a page fits a phone's screen and a desktop's.
 func (b browser) look(name string) {
 	b.t.Helper()
-	if dir := os.Getenv(screenshotsVariable); dir != "" {
-		time.Sleep(500 * time.Millisecond)
-		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	for _, width := range []int64{375, 1320} {
+		b.do(chromedp.EmulateViewport(width, 860))
+		b.until(`innerWidth === %d`, width)
+		if dir := os.Getenv(screenshotsVariable); dir != "" {
+			time.Sleep(200 * time.Millisecond)
+			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+			require.NoError(b.t, err)
+			require.NoError(b.t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, width)), picture, 0o666))
+		}
+		tooWide, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string](
+			`[...document.querySelectorAll("html, .tabs, .card, h1")].filter(e => e.scrollWidth > e.clientWidth || e.matches("h1") && e.clientHeight > 100).map(e => e.innerText.slice(0, 40))`))
 		require.NoError(b.t, err)
-		require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o666))
+		assert.Empty(b.t, tooWide, "%s at %d pixels", name, width)
 	}
 }
 
