@@ -115,7 +115,7 @@ func TestSharedWorkerKeepsDomainsApart(t *testing.T) {
 	for _, table := range []string{"information_schema.tables", "duckdb_tables", "duckdb_tables()", "edit_scan(1)"} {
 		ours.refused(422, "POST query", object{"sql": "SELECT * FROM " + table})
 	}
-	ours.refused(400, "POST jobs", object{"definition": "shop.edit", "engine": "postgres://"})
+	ours.refused(400, "POST jobs", object{"definition": "shop.edit", "engine": "other"})
 }
 
 func TestLimitsHoldAndTheServerGoesOn(t *testing.T) {
