@@ -95,6 +95,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 		}
 	}
 	b.SideBySide = r.embedded != nil && r.engine.owned != nil && r.engine.threads > 1
+	b.LargestPass = r.executor.Dialect().LargestPass
 	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx)
 	return b, nil
 }

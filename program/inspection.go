@@ -14,11 +14,17 @@ const PassSize = 128
 // ManyRows is the size from which a statement keeps all threads busy. Below it, time goes to planning, on one thread.
 const ManyRows = 100_000
 
-// PassSize returns how many of some checks on rel are to share a pass. On a small input, two passes are planned side by side.
+// PassSize returns how many of some checks on rel are to share a pass.
 func (b *Builder) PassSize(rel Rel, checks int) int {
 	const fewest = 32 // that are worth a second statement
-	if _, isInput := rel.(*Scan); b.binding.SideBySide && isInput && rel.Size().Most < ManyRows && fewest <= checks && checks < PassSize {
-		return (checks + 1) / 2
+	_, isInput := rel.(*Scan)
+	isSmall, most := rel.Size().Most < ManyRows, b.binding.LargestPass
+	switch {
+	case isInput && isSmall && b.binding.SideBySide && fewest <= checks && checks < PassSize:
+		return (checks + 1) / 2 // to be planned side by side
+	case isInput && !isSmall && most > 0:
+		passes := (checks + most - 1) / most
+		return (checks + passes - 1) / passes
 	}
 	return PassSize
 }

@@ -65,6 +65,8 @@ type Binding struct {
 	PersistentOnly bool
 	// SideBySide is set if the engine can plan several statements at once.
 	SideBySide bool
+	// LargestPass, if set, is the most checks that the engine runs well in one pass over a large input.
+	LargestPass int
 	// Lacks, if set, returns why the engine cannot carry out the operation of a call, or nil.
 	Lacks func(*fn.Call) error
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.

@@ -19,6 +19,8 @@ type Dialect struct {
 	Name, Title string
 	// Settings has the statements that must start a session.
 	Settings []string
+	// LargestPass is that of program.Binding.
+	LargestPass int
 
 	// spellings, by the key that Dialect.spelling describes, has the template that
 	// stands for a function or type in DuckDB's templates, or for a named operation.

@@ -27,11 +27,13 @@ var Spark = &Dialect{
 		// Spark describes a plan anew after each of its steps, which can take longer than the step.
 		"SET spark.sql.ui.explainMode = simple",
 	},
-	name:      func(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" },
-	text:      func(s string) string { return "'" + sparkEscapes.Replace(s) + "'" },
-	list:      func(item string) string { return "ARRAY<" + item + ">" },
-	float:     DuckDB.float,
-	temporary: "CACHE TABLE ", drop: "UNCACHE TABLE ",
+	// The code for more may be a method too long for the JVM to compile.
+	LargestPass: 24,
+	name:        func(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" },
+	text:        func(s string) string { return "'" + sparkEscapes.Replace(s) + "'" },
+	list:        func(item string) string { return "ARRAY<" + item + ">" },
+	float:       DuckDB.float,
+	temporary:   "CACHE TABLE ", drop: "UNCACHE TABLE ",
 	systemColumns: []string{"current_date"},
 	sortsOutputs:  true, anyOrder: "ORDER BY NULL",
 
