@@ -110,9 +110,10 @@ func glob(ctx context.Context, pattern string) (paths []string, err error) {
 		paths, err = filepath.Glob(pattern)
 		paths = slices.DeleteFunc(paths, func(path string) bool {
 			info, err := os.Stat(path)
-			return err == nil && info.IsDir() || isHidden(filepath.Base(path)) && !isHidden(filepath.Base(pattern))
+			return err == nil && info.IsDir()
 		})
 	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return isHidden(filepath.Base(path)) && !isHidden(filepath.Base(pattern)) })
 	if err == nil && len(paths) == 0 {
 		err = errors.New("no file matches it")
 	}

@@ -52,6 +52,8 @@ func TestS3(t *testing.T) {
 	require.NoError(t, run(t, pair, text("A,X\na,1\n")).WriteDir(t.Context(), at+"2023", edit.To("parquet")))
 	require.NoError(t, run(t, pair, text("A,X\nb,2\n")).Dataset("d").WriteFile(t.Context(), at+"2024/d.a b+é[1].xlsx"))
 	assert.Equal(t, "A,X\na,1\nb,2\n", written(t, run(t, pair, edit.Path(at+"20*/d.*"))))
+	require.NoError(t, run(t, pair, text("A,X\nc,3\n")).Dataset("d").WriteFile(t.Context(), at+"2024/~$d.xlsx"))
+	assert.Equal(t, "A,X\nb,2\n", written(t, run(t, pair, edit.Path(at+"2024/*.xlsx"))))
 	assert.Equal(t, "A,X\nb,2\n", written(t, run(t, pair, edit.Path(at+"2024/d.a b+é[1].xlsx"))))
 	assert.Contains(t, refusal(t, pair, edit.Path(at+"none.csv")), "NoSuchKey")
 	assert.Contains(t, refusal(t, pair, edit.Path(at+"none/*")), "no file matches")
