@@ -57,14 +57,35 @@ var forms = []form{
 }
 
 func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
-	if !d.isCopied() {
+	if !d.isCopied() || d.checkFieldNames() != nil {
 		return asText(csv.Write)(ctx, d, path, nil)
 	}
 	return d.copyCSV(ctx, path)
 }
 
 func writeParquet(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
+	if err := d.checkFieldNames(); err != nil {
+		return err
+	}
 	return d.result.writeParquet(ctx, d.plan.Query(storedCell), path)
+}
+
+// checkFieldNames returns an error if DuckDB would rename a field in a file.
+func (d *Dataset) checkFieldNames() error {
+	return checkCase("fields", d.Fields, func(f format.Field) string { return f.Name })
+}
+
+// checkCase returns an error if two names differ only in letter case, as VTL's quoted ones may.
+func checkCase[T any](what string, items []T, nameOf func(T) string) error {
+	seen := map[string]string{}
+	for _, item := range items {
+		name := nameOf(item)
+		if other, ok := seen[strings.ToLower(name)]; ok {
+			return fmt.Errorf("the %s %s and %s differ only in letter case; rename one", what, other, name)
+		}
+		seen[strings.ToLower(name)] = name
+	}
+	return nil
 }
 
 func (r *Result) writeParquet(ctx context.Context, q program.Query, path string) error {

@@ -63,6 +63,10 @@ func (r *Result) WriteDir(ctx context.Context, dir string, options ...WriteOptio
 	if err != nil {
 		return err
 	}
+	// On Windows and macOS, one file would replace the other.
+	if err := checkCase("results", r.Datasets(), func(d *Dataset) string { return d.Name }); err != nil {
+		return err
+	}
 	place := func(name string) string { return filepath.Join(dir, name) }
 	if remote.IsURL(dir) {
 		place = func(name string) string { return remote.Join(dir, name) }
