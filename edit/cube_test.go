@@ -101,10 +101,14 @@ func openDuckDB(t testing.TB) *sql.DB {
 
 func TestCubeAgreesWithGroupingSets(t *testing.T) {
 	db, out := openDuckDB(t), filepath.Join(t.TempDir(), "cube.csv")
-	for seed, shape := range append(cubeShapes, cubeShapes[len(cubeShapes)-1]) {
+	layered := cubeShape{
+		"layered", "IN nace (CODE, PARENT)", "MIDDLE := median(SALES); SPREAD := 2 * mad(SALES);",
+		treeCode, ", median(SALES::DECIMAL(18, 3)), 2 * mad(SALES::DECIMAL(16, 4))", treeSets,
+	}
+	for seed, shape := range append(cubeShapes, layered) {
 		records := 2000
-		if seed == len(cubeShapes) {
-			records = 260_000 // so many that the cube is made in layers
+		if shape == layered {
+			records = 260_000
 		}
 		firms, tree, read := writeFirms(t, uint64(seed), records, 3)
 		res, err := engine.Run(t.Context(), shape.program(t), edit.Inputs{"d": edit.Path(firms), "nace": edit.Path(tree)})

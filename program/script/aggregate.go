@@ -50,7 +50,7 @@ func (a *aggregateOperation) transform(o *operating, inputs []*program.Dataset) 
 			s.variables.set(f.Name, f.Value)
 		}
 	}
-	c.finish(o)
+	c.finish(o, result.Rel)
 	return result
 }
 

@@ -129,7 +129,7 @@ func (c *cube) members(value fn.Expr) *fn.Members {
 }
 
 // finish is called once the cells have all their aggregates, and chooses how the totals are made.
-func (c *cube) finish(o *operating) {
+func (c *cube) finish(o *operating, measures program.Rel) {
 	var flat []int
 	for i, dimension := range c.dimensions {
 		if dimension != nil && dimension.total != nil {
@@ -140,10 +140,10 @@ func (c *cube) finish(o *operating) {
 	rel, codes := d.Rel, d.Values(c.keys)
 	switch {
 	case !slices.ContainsFunc(c.dimensions, func(d *dimension) bool { return d != nil }):
+	case o.HasData() && c.needsLayers():
+		c.groupByLayers(measures)
 	case !slices.ContainsFunc(c.cells.Defs, func(def program.Def) bool { return !fn.Combines(def.Expr) }):
 		rel, codes = c.combineFinest()
-	case o.HasData() && c.needsLayers():
-		c.groupByLayers()
 	case flat != nil && len(flat) <= mostFlatKeysInSets:
 		rel, codes = c.groupBySets(flat)
 	}
