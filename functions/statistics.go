@@ -44,11 +44,13 @@ func (l List) MedianDeviation() Expr {
 
 // StandardDeviation returns the sample standard deviation of the values that are not null.
 func (l List) StandardDeviation() Expr {
+	// The last digit depends on the order of the values, which an engine's threads would otherwise choose.
 	values := l.numbers()
+	values = opSorted.Of(values.Type(), values)
 	t := values.Type().Plain()
 	if t.IsExact() {
 		// Distances from the least value are exact, where large values as floats would cancel.
-		least := opFirst.Of(t, opSorted.Of(values.Type(), values))
+		least := opFirst.Of(t, values)
 		t = Sub(NullOf(t), least).Type()
 		values = opDistances.Of(listOf(t), values, Cast(least, t))
 	}
