@@ -22,6 +22,8 @@ type Dialect struct {
 	// LargestPass is that of program.Binding.
 	LargestPass int
 
+	// native is set if the templates are its own. It then has lambdas and codes, and calls Go.
+	native bool
 	// spellings, by the key that Dialect.spelling describes, has the template that
 	// stands for a function or type in DuckDB's templates, or for a named operation.
 	spellings map[string]string
@@ -59,7 +61,7 @@ type Dialect struct {
 
 // DuckDB is the dialect of the embedded engine.
 var DuckDB = &Dialect{
-	Name: "duckdb", Title: "DuckDB",
+	Name: "duckdb", Title: "DuckDB", native: true,
 	float:     func(digits string) string { return digits + "e0" },
 	temporary: "CREATE TEMP TABLE ", drop: "DROP TABLE ", inserts: true,
 }

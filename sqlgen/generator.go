@@ -60,9 +60,9 @@ func NewGenerator(d *Dialect, storage Storage) *Generator {
 func (g *Generator) translated(call *fn.Call) *fn.Call {
 	if f := call.Op.Go; f != nil {
 		g.goFuncs[f.Name] = f
-	} else if g.dialect == DuckDB && g.large {
+	} else if g.dialect.native && g.large {
 		return g.tabulated(call)
-	} else if g.dialect == DuckDB {
+	} else if g.dialect.native {
 		return call
 	}
 	translation, ok := g.translations[call]

@@ -92,7 +92,7 @@ func isWorthRepeating(x fn.Expr, value fragment) bool {
 func (l *layers) sql(x fn.Expr) string { return l.inline(x, 0).sql }
 
 func (l *layers) operand(x fn.Expr, depth int) fragment {
-	if t := x.Type(); t.Kind == format.Null && !t.List && l.dialect != DuckDB && !fn.MayStop(x) {
+	if t := x.Type(); t.Kind == format.Null && !t.List && !l.dialect.native && !fn.MayStop(x) {
 		return fragment{sql: "NULL"} // it is held as a boolean, which only DuckDB takes for any type
 	}
 	if f, ok := l.written[x]; ok {

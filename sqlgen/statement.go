@@ -1,7 +1,6 @@
 package sqlgen
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -61,61 +60,6 @@ func (s *statement) defined(items []string, defs []program.Def) string {
 	return selectList(s.as(items, func(i int) *program.Column { return defs[i].Column }))
 }
 
-// query writes q, with its columns under the names that they were given.
-func (s *statement) query(q program.Query) string {
-	items, from := s.selectFrom(q.Rel, needs(), queryExprs(q)...)
-	values, keys := items[:len(q.Defs)], items[len(q.Defs):]
-	if s.dialect.sortsOutputs {
-		q.Order, from = s.namedKeys(q.Order, keys, from)
-	}
-	order := s.orderBy(q.Order, keys, from+".")
-	for i, def := range q.Defs {
-		values[i] += " AS " + s.dialect.Quote(def.Column.Name)
-	}
-	if order != "" {
-		order = "\n" + order
-	}
-	return s.finish(selectList(values) + "\nFROM " + from + order)
-}
-
-// namedKeys makes a column of each sort key that is computed, and puts its name among the items.
-func (s *statement) namedKeys(keys []program.SortKey, items []string, from string) ([]program.SortKey, string) {
-	keys, l := slices.Clone(keys), s.newLayers()
-	for i, key := range keys {
-		if _, computed := key.Expr.(*fn.Call); computed {
-			column := program.NewColumn("key", key.Expr.Type())
-			keys[i].Expr, items[i] = column, l.define(column, fragment{sql: items[i]}).sql
-		}
-	}
-	return keys, l.over(from)
-}
-
-// orderBy writes sort keys. A bare column gets the qualifier, without which SQL may take it for an output of the same name.
-func (s *statement) orderBy(keys []program.SortKey, items []string, qualifier string) string {
-	var terms []string
-	for i, key := range keys {
-		term := items[i]
-		switch key.Expr.(type) {
-		case *fn.Literal:
-			continue
-		case *program.Column:
-			term = qualifier + term
-		}
-		if s.dialect.collate != "" && classOf(key.Expr.Type()) == "text" {
-			term = "(" + term + ")" + s.dialect.collate
-		}
-		if key.Descending {
-			terms = append(terms, term+" DESC NULLS LAST")
-		} else {
-			terms = append(terms, term+" ASC NULLS LAST")
-		}
-	}
-	if terms == nil {
-		return ""
-	}
-	return "ORDER BY " + strings.Join(terms, ", ")
-}
-
 // from returns the name of a table or step that has the needed columns of rel. It may change need.
 func (s *statement) from(rel program.Rel, need *columnSet) string {
 	if table := s.tableFor(rel, need); table != "" {
@@ -141,28 +85,6 @@ func (s *statement) columns(set *columnSet) string {
 		items = append(items, s.names.column(column))
 	}
 	return selectList(items)
-}
-
-var (
-	// opExpand gives a row for each of its values that is not null.
-	opExpand = &fn.Op{Name: "expand", SQL: "unnest(list_filter([{0...}], lambda v: v IS NOT NULL))"}
-	// One CASE for all the outcomes is planned in a fraction of the time of one for each.
-	opFailures = &fn.Op{SQL: "unnest(list_filter(list_transform([{0...}], lambda v, i: " +
-		"CAST(CASE WHEN v IS NULL THEN -i WHEN NOT v THEN i END AS INTEGER)), lambda v: v IS NOT NULL))"}
-)
-
-func (s *statement) expansion(n *program.Expand) fn.Expr {
-	switch {
-	case !n.Failures:
-		return opExpand.Of(n.Column.Type(), n.Values...)
-	case s.dialect == DuckDB:
-		return opFailures.Of(n.Column.Type(), n.Values...)
-	}
-	positions := make([]fn.Expr, len(n.Values))
-	for i, outcome := range n.Values {
-		positions[i] = fn.Switch(outcome, fn.Int(-i-1), fn.When{Test: fn.True, Then: fn.Null}, fn.When{Test: fn.False, Then: fn.Int(i + 1)})
-	}
-	return opExpand.Of(n.Column.Type(), positions...)
 }
 
 func (s *statement) compute(rel program.Rel, need *columnSet) string {
@@ -281,84 +203,6 @@ func (s *statement) aggregate(n *program.Aggregate, need *columnSet) string {
 		groupBy = "\nGROUP BY " + join(n.Keys, ", ", func(program.Def) string { position++; return strconv.Itoa(position) })
 	}
 	return s.with("grouped", s.defined(items, defs)+"\nFROM "+from+groupBy)
-}
-
-// window writes in one SELECT a chain of windows of which none uses another, so that they can share a sort.
-func (s *statement) window(n *program.Window, need *columnSet) string {
-	var windows []*program.Window
-	var all []fn.Expr
-	var input program.Rel
-	used := needs()
-	for ok := true; ok; {
-		if need.take(n.Def.Column) {
-			_, xs := program.Parts(n)
-			windows, all = append(windows, n), append(all, xs...)
-			used.use(xs...)
-		}
-		input = n.Input
-		n, ok = input.(*program.Window)
-		ok = ok && !s.isStored(input) && !used.has(n.Def.Column) && n.Head == 0 && (windows == nil || windows[0].Head == 0)
-	}
-	need.use(all...)
-	from := s.from(input, need)
-	if windows == nil {
-		return from
-	}
-	if w := windows[0]; w.Head > 0 {
-		from = s.head(from, w)
-	}
-	l, items := s.newLayers(all...), []string{"*"}
-	for _, w := range slices.Backward(windows) {
-		l.window = " OVER (" + s.over(w, l) + ")"
-		items = append(items, l.sql(w.Def.Expr)+" AS "+s.names.column(w.Def.Column))
-	}
-	return s.with("windowed", selectList(items)+"\nFROM "+l.over(from))
-}
-
-// head returns a step with only the first rows of a window, which an engine finds without sorting the rest.
-func (s *statement) head(from string, n *program.Window) string {
-	xs := program.SortExprs(n.Order)
-	l, items := s.newLayers(xs...), make([]string, len(xs))
-	for i, x := range xs {
-		items[i] = l.sql(x)
-	}
-	return s.with("first", fmt.Sprintf("SELECT * FROM %s\n%s LIMIT %d", l.over(from), s.orderBy(n.Order, items, ""), n.Head))
-}
-
-// over writes what is inside the OVER clause of a window.
-func (s *statement) over(n *program.Window, l *layers) string {
-	_, xs := program.Parts(n)
-	items := make([]string, len(xs)-1)
-	for i, x := range xs[1:] {
-		items[i] = l.operand(x, 1).sql
-	}
-	partition, over := items[:len(n.Partition)], s.orderBy(n.Order, items[len(n.Partition):], "")
-	over = cmp.Or(over, s.dialect.anyOrder)
-	if len(partition) > 0 {
-		over = strings.TrimSpace("PARTITION BY " + strings.Join(partition, ", ") + " " + over)
-	}
-	if e := n.Extent; e != nil {
-		unit := "ROWS"
-		if e.ByValue {
-			unit = "RANGE"
-		}
-		over += fmt.Sprintf(" %s BETWEEN %s AND %s", unit, offset(e.From), offset(e.To))
-	}
-	return over
-}
-
-func offset(n int) string {
-	switch {
-	case n == 0:
-		return "CURRENT ROW"
-	case n == program.Unbounded:
-		return "UNBOUNDED FOLLOWING"
-	case n == -program.Unbounded:
-		return "UNBOUNDED PRECEDING"
-	case n < 0:
-		return strconv.Itoa(-n) + " PRECEDING"
-	}
-	return strconv.Itoa(n) + " FOLLOWING"
 }
 
 var joinKeywords = map[program.JoinKind]string{

@@ -20,7 +20,7 @@ func (d *Dialect) Lacks(call *fn.Call) error {
 func (d *Dialect) translate(call *fn.Call) (*fn.Call, error) {
 	op := call.Op
 	switch {
-	case op.Go != nil && d != DuckDB:
+	case op.Go != nil && !d.native:
 		return call, fmt.Errorf("%s runs in Go or JavaScript, which %s cannot call", op.Go.Title(), d.Title)
 	case op.Go != nil:
 		arguments := strings.ReplaceAll(String(op.Go.Name), "{", "{}")
@@ -28,7 +28,7 @@ func (d *Dialect) translate(call *fn.Call) (*fn.Call, error) {
 			arguments += ", {0...}"
 		}
 		return call.With(&fn.Op{SQL: GoDispatcher(call.Type().Kind) + "(" + arguments + ")"}, call.Args...), nil
-	case d == DuckDB:
+	case d.native:
 		return call, nil
 	}
 	if rewrite := d.rewrites[op.Name]; rewrite != nil {

@@ -19,7 +19,8 @@ import (
 )
 
 // refusal matches the diagnostics that docs/engines.md lists.
-var refusal = regexp.MustCompile(`runs in Go or JavaScript, which \w+ cannot call|(PostgreSQL|Spark) (has no|cannot compute) `)
+var refusal = regexp.MustCompile(`runs in Go or JavaScript, which \w+ cannot call|cannot compute matches |` +
+	`PostgreSQL has no median over a window|PostgreSQL cannot compute a float `)
 
 // longNumber matches what may be a float, whose last digits depend on the order of its sums.
 var longNumber = regexp.MustCompile(`\d+\.\d{10,}`)

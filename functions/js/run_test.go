@@ -71,7 +71,7 @@ func TestTimeLimit(t *testing.T) {
 			t.Parallel()
 			_, err := clean(t, text, "a")
 			require.ErrorIs(t, err, errTime)
-			assert.ErrorContains(t, err, "x.js:2:")
+			assert.Regexp(t, `x\.js:[12]:`, err.Error()) // the jump that ends a loop has no line of its own
 		})
 	}
 }
