@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"reflect"
@@ -22,6 +23,8 @@ type GoFunc struct {
 	// then spread over the engine's threads, and its results are stored. Of the
 	// calls that fail, that with the least arguments is reported.
 	Slow bool
+	// CallContext stands in for Call in a Slow function that a cancelled run must not wait for.
+	CallContext func(ctx context.Context, args []any) (any, error)
 	// Explains is set if its errors are whole messages, which need not be led by its name.
 	Explains bool
 }

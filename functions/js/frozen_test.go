@@ -41,7 +41,7 @@ func TestACallSeesNothingOfThoseBefore(t *testing.T) {
 		assert.Equal(t, c.shares, !script.needsOwn, c.text)
 		script.calls.Store(callsBeforeFreezing - 1)
 		for range 4 {
-			answer, err := Rule{Script: script, Kind: format.String, Clean: true}.answer([]any{"a"}, nil)
+			answer, err := Rule{Script: script, Kind: format.String, Clean: true}.answer(t.Context(), []any{"a"}, nil)
 			require.NoError(t, err, c.text)
 			assert.Equal(t, passes+replaced+c.want, answer, c.text)
 		}
@@ -56,7 +56,7 @@ func TestRandomStartsAgainInASharedInterpreter(t *testing.T) {
 	require.NoError(t, err)
 	script.calls.Store(callsBeforeFreezing)
 	for range 3 {
-		answer, err := Rule{Script: script, Kind: format.String, Clean: true}.answer([]any{"a"}, nil)
+		answer, err := Rule{Script: script, Kind: format.String, Clean: true}.answer(t.Context(), []any{"a"}, nil)
 		require.NoError(t, err)
 		assert.Equal(t, want, answer)
 	}

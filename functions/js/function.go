@@ -1,6 +1,7 @@
 package js
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -29,7 +30,7 @@ func (s *Script) Function(name string, result format.Kind) (*Function, error) {
 			candidates = append(candidates, other)
 		}
 	}
-	return run(s, nil, func(vm *goja.Runtime) (*Function, error) {
+	return run(context.Background(), s, nil, func(vm *goja.Runtime) (*Function, error) {
 		if _, err := vm.RunProgram(s.program); err != nil {
 			return nil, err
 		}
@@ -44,7 +45,7 @@ func (s *Script) Function(name string, result format.Kind) (*Function, error) {
 
 // Call returns the function's result, which is null if any argument is. A failure names the record by row, if it is known.
 func (f *Function) Call(args []fn.Expr, row fn.Expr) fn.Expr {
-	op := (&fn.GoFunc{Name: f.name, Slow: true, Explains: true, Call: f.call}).Op()
+	op := (&fn.GoFunc{Name: f.name, Slow: true, Explains: true, CallContext: f.call}).Op()
 	all := []fn.Expr{fn.Cast(row, fn.GoInteger)}
 	for _, arg := range args {
 		all = append(all, passed(arg))
@@ -58,12 +59,12 @@ func (f *Function) Call(args []fn.Expr, row fn.Expr) fn.Expr {
 	return fn.Cast(op.Of(fn.StringType, all...), format.Type{Kind: f.result})
 }
 
-func (f *Function) call(args []any) (any, error) {
+func (f *Function) call(ctx context.Context, args []any) (any, error) {
 	row, args := args[0], args[1:]
 	if slices.Contains(args, nil) {
 		return nil, nil
 	}
-	result, err := run(f.script, args, func(vm *goja.Runtime) (any, error) { return f.apply(vm, args) })
+	result, err := run(ctx, f.script, args, func(vm *goja.Runtime) (any, error) { return f.apply(vm, args) })
 	if err == nil {
 		return result, nil
 	}

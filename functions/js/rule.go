@@ -1,6 +1,7 @@
 package js
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -93,8 +94,8 @@ func (r Rule) Call(cell fn.Expr, fields []fn.Labelled, row fn.Expr) fn.Expr {
 			}
 		}
 	}
-	f := &fn.GoFunc{Name: r.Name, Slow: true, Explains: true, Call: func(args []any) (any, error) {
-		answer, err := r.answer(args[1:], globals)
+	f := &fn.GoFunc{Name: r.Name, Slow: true, Explains: true, CallContext: func(ctx context.Context, args []any) (any, error) {
+		answer, err := r.answer(ctx, args[1:], globals)
 		if err != nil {
 			return nil, failure(err, "rule "+r.Name+" on "+shown(args[1]), args[0])
 		}
@@ -121,7 +122,7 @@ func (r Rule) split(cell any) (values []any) {
 }
 
 // answer runs the script on each value of the cell, which is the first of the inputs.
-func (r Rule) answer(inputs []any, globals []global) (string, error) {
+func (r Rule) answer(ctx context.Context, inputs []any, globals []global) (string, error) {
 	values := r.split(inputs[0])
 	if values == nil {
 		values = []any{nil}
@@ -129,7 +130,7 @@ func (r Rule) answer(inputs []any, globals []global) (string, error) {
 	status, fate := passes, kept
 	var texts []string
 	for _, value := range values {
-		v, err := run(r.Script, append(slices.Clip(inputs), value), func(vm *goja.Runtime) (verdict, error) {
+		v, err := run(ctx, r.Script, append(slices.Clip(inputs), value), func(vm *goja.Runtime) (verdict, error) {
 			return r.judge(vm, value, inputs, globals)
 		})
 		if err != nil {

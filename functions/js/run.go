@@ -1,6 +1,7 @@
 package js
 
 import (
+	"context"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -37,22 +38,22 @@ var utcDates = sync.OnceValue(func() *goja.Program { return goja.MustCompile("ut
 
 // run gives use an interpreter that has nothing of any other call. The
 // inputs seed Math.random, so that a result depends on nothing else.
-func run[T any](s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (T, error) {
+func run[T any](ctx context.Context, s *Script, inputs []any, use func(*goja.Runtime) (T, error)) (T, error) {
 	if f := s.takeFrozen(); f != nil {
-		result, err := limited(s, f.interpreter, inputs, use)
+		result, err := limited(ctx, s, f.interpreter, inputs, use)
 		if err == nil {
 			s.idle.Put(f)
 		}
 		// Any other failure may be a write that a new interpreter allows.
-		if err == nil || errors.Is(err, errTime) {
+		if err == nil || errors.Is(err, errTime) || ctx.Err() != nil {
 			return result, err
 		}
 	}
-	return limited(s, newInterpreter(s), inputs, use)
+	return limited(ctx, s, newInterpreter(s), inputs, use)
 }
 
-// limited calls use, and waits for as long as the time limit allows.
-func limited[T any](s *Script, vm *interpreter, inputs []any, use func(*goja.Runtime) (T, error)) (result T, _ error) {
+// limited calls use, and waits for as long as the time limit and ctx allow.
+func limited[T any](ctx context.Context, s *Script, vm *interpreter, inputs []any, use func(*goja.Runtime) (T, error)) (result T, _ error) {
 	type outcome struct {
 		value T
 		stack []goja.StackFrame
@@ -78,6 +79,9 @@ func limited[T any](s *Script, vm *interpreter, inputs []any, use func(*goja.Run
 	var o outcome
 	select {
 	case o = <-done:
+	case <-ctx.Done():
+		vm.Interrupt(ctx.Err())
+		return result, ctx.Err()
 	case <-timer.C:
 		vm.Interrupt(errTime)
 		timer.Reset(grace)

@@ -19,7 +19,7 @@ func clean(t testing.TB, text string, cell any) (string, error) {
 	t.Helper()
 	script, err := Compile("x.js", text)
 	require.NoError(t, err)
-	return Rule{Script: script, Kind: format.String, Clean: true}.answer([]any{cell}, nil)
+	return Rule{Script: script, Kind: format.String, Clean: true}.answer(t.Context(), []any{cell}, nil)
 }
 
 var timeoutOnImport time.Duration
@@ -165,7 +165,7 @@ func BenchmarkCall(b *testing.B) {
 	script, err := Compile("x.js", "if (!aimValue.equals(aimValue.toLowerCase())) aimReturnStatus = false;")
 	require.NoError(b, err)
 	for b.Loop() {
-		_, err = Rule{Script: script, Kind: format.String}.answer([]any{"Mill"}, nil)
+		_, err = Rule{Script: script, Kind: format.String}.answer(t.Context(), []any{"Mill"}, nil)
 	}
 	require.NoError(b, err)
 }

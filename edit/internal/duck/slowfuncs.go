@@ -65,7 +65,7 @@ func (s *slowCalls) spread(ctx context.Context, f *fn.GoFunc, chunk *duckdb.Chun
 			s.threads <- struct{}{}
 			defer func() { <-s.threads }()
 			for i := int(taken.Add(1)) - 1; i < len(queue) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
-				s.run(queue[i])
+				s.run(ctx, queue[i])
 			}
 		})
 	}
@@ -76,14 +76,18 @@ func (s *slowCalls) spread(ctx context.Context, f *fn.GoFunc, chunk *duckdb.Chun
 	})
 }
 
-func (s *slowCalls) run(c *slowCall) {
+func (s *slowCalls) run(ctx context.Context, c *slowCall) {
 	precedes := func(failed *slowCall) bool { return failed == nil || c.compare(failed) < 0 }
 	if !precedes(s.failed.Load()) {
 		return
 	}
 	func() {
 		defer recovered(&c.err)
-		c.result, c.err = c.function.Call(c.args)
+		if call := c.function.CallContext; call != nil {
+			c.result, c.err = call(ctx, c.args)
+		} else {
+			c.result, c.err = c.function.Call(c.args)
+		}
 	}()
 	if c.err == nil {
 		return
