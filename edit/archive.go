@@ -44,7 +44,7 @@ func (r *reading) unpack(ctx context.Context, f *dataFile, start []byte) (bool, 
 		if err != nil {
 			return true, damaged("gzipped", err)
 		}
-		return true, r.file(ctx, r.newFile(unpacker{content, "gzipped", r.count}, f.name, f.depth+1))
+		return true, r.file(ctx, r.newFile(ctx, unpacker{content, "gzipped", r.count}, f.name, f.depth+1))
 	}
 
 	whole, err := f.whole()
@@ -102,7 +102,7 @@ func (r *reading) zipped(ctx context.Context, f *dataFile, member *zip.File) err
 	}
 	defer content.Close()
 	reserved := func(int64) error { return nil }
-	return r.file(ctx, r.newFile(unpacker{content, "zipped", reserved}, path.Join(f.name, member.Name), f.depth+1))
+	return r.file(ctx, r.newFile(ctx, unpacker{content, "zipped", reserved}, path.Join(f.name, member.Name), f.depth+1))
 }
 
 // reserve counts the sizes that a zip archive declares, past which it yields nothing.

@@ -3,6 +3,7 @@ package edit
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -18,6 +19,7 @@ const startSize = 16 << 10
 // A dataFile is the content of one file, wherever it comes from. It is read either as a stream or whole.
 type dataFile struct {
 	*bufio.Reader
+	ctx     context.Context
 	reading *reading
 	// name tells the file from the others of its input, and is empty if there are none.
 	name string
@@ -28,8 +30,8 @@ type dataFile struct {
 	spool   *os.File
 }
 
-func (r *reading) newFile(content io.Reader, name string, depth int) *dataFile {
-	return &dataFile{Reader: bufio.NewReaderSize(content, startSize), reading: r, name: name, depth: depth}
+func (r *reading) newFile(ctx context.Context, content io.Reader, name string, depth int) *dataFile {
+	return &dataFile{Reader: bufio.NewReaderSize(content, startSize), ctx: ctx, reading: r, name: name, depth: depth}
 }
 
 // whole returns the content for reading in any order.
@@ -43,7 +45,7 @@ func (f *dataFile) whole() (*io.SectionReader, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.section = io.NewSectionReader(f.spool, 0, size)
+		f.section = cancellableSection(f.ctx, f.spool, 0, size)
 	}
 	return io.NewSectionReader(f.section, 0, f.section.Size()), nil
 }

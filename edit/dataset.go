@@ -31,12 +31,15 @@ func typedCell(f program.Field) fn.Expr { return fn.Cast(f.Value, f.Value.Type()
 // null, a string (also for a date or period), a bool, an int64 for an Integer, or a decimal.Decimal for a
 // Number and for an Integer that no int64 holds.
 func (d *Dataset) Rows() iter.Seq2[[]any, error] {
+	if d.err != nil {
+		return func(yield func([]any, error) bool) { yield(nil, d.err) }
+	}
+	return d.rows(d.result.ctx)
+}
+
+func (d *Dataset) rows(ctx context.Context) iter.Seq2[[]any, error] {
 	return func(yield func([]any, error) bool) {
-		if d.err != nil {
-			yield(nil, d.err)
-			return
-		}
-		for row, err := range d.result.executor.Rows(context.Background(), d.plan.Query(typedCell)) {
+		for row, err := range d.result.executor.Rows(ctx, d.plan.Query(typedCell)) {
 			for i, cell := range row {
 				if n, ok := cell.(decimal.Decimal); ok && d.plan.Fields[i].Kind == format.Integer && n.BigInt().IsInt64() {
 					row[i] = n.IntPart()

@@ -54,7 +54,7 @@ func (t Target) insert(ctx context.Context, tx *sql.Tx) error {
 	var statement *sql.Stmt // the transaction closes it
 	var cells []any
 	done, size := int64(0), int64(max(t.Driver.Parameters/len(columns), 1))
-	for row, err := range t.Dataset.Rows() {
+	for row, err := range t.Dataset.rows(ctx) {
 		if err != nil {
 			return err
 		}

@@ -108,7 +108,7 @@ func (c *runConfig) inferredFormat(ctx context.Context, name string, in Input, s
 			}
 		}
 	}
-	again, err := in.rereadable(spool)
+	again, err := in.rereadable(ctx, spool)
 	if err != nil {
 		return nil, in, in.failure(name, err)
 	}
@@ -117,11 +117,11 @@ func (c *runConfig) inferredFormat(ctx context.Context, name string, in Input, s
 }
 
 // rereadable returns in, or a copy in a folder if it can be read only once.
-func (in Input) rereadable(folder string) (Input, error) {
+func (in Input) rereadable(ctx context.Context, folder string) (Input, error) {
 	if info, err := os.Stat(in.path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		pipe, err := os.Open(in.path)
+		pipe, err := open(ctx, in.path)
 		if err != nil {
-			return in, withoutPath(err)
+			return in, err
 		}
 		defer pipe.Close()
 		in = Reader(pipe)
@@ -134,14 +134,14 @@ func (in Input) rereadable(folder string) (Input, error) {
 		return in, err
 	}
 	if in.stream != nil {
-		_, err = io.Copy(file, in.stream)
+		_, err = io.Copy(file, cancellable(ctx, in.stream))
 	} else {
-		err = in.writeValues(csv.NewWriter(file))
+		err = in.writeValues(ctx, csv.NewWriter(file))
 	}
 	return Path(file.Name()), errors.Join(err, file.Close())
 }
 
-func (in Input) writeValues(w *csv.Writer) error {
+func (in Input) writeValues(ctx context.Context, w *csv.Writer) error {
 	reader, err := in.values()
 	for cells := new(importers.Cells); err == nil; cells.Reset() {
 		var finish func() error
@@ -149,7 +149,7 @@ func (in Input) writeValues(w *csv.Writer) error {
 			err = finish()
 		}
 		if err == nil {
-			err = w.WriteAll(cells.Strings(len(cells.Ends)))
+			err = errors.Join(w.WriteAll(cells.Strings(len(cells.Ends))), context.Cause(ctx))
 		}
 	}
 	if errors.Is(err, io.EOF) {

@@ -49,7 +49,12 @@ func (r *run) read(ctx context.Context, in *boundInput) (*load.Loaded, error) {
 	return parts.Join()
 }
 
-func (r *reading) input(ctx context.Context, in Input) error {
+func (r *reading) input(ctx context.Context, in Input) (err error) {
+	defer func() {
+		if err != nil && ctx.Err() != nil {
+			err = context.Cause(ctx) // a reader may have taken it for damage
+		}
+	}()
 	switch {
 	case in.values != nil:
 		reader, err := in.values()
@@ -136,8 +141,8 @@ func (r *reading) path(ctx context.Context, path, name string) error {
 		r.urls, r.total = append(r.urls, path), r.total+max(size, 0)
 	} else {
 		var err error
-		if content, err = os.Open(path); err != nil {
-			return withoutPath(err)
+		if content, err = open(ctx, path); err != nil {
+			return err
 		}
 	}
 	defer content.Close()
@@ -145,7 +150,7 @@ func (r *reading) path(ctx context.Context, path, name string) error {
 }
 
 func (r *reading) stream(ctx context.Context, content io.Reader, name string) error {
-	f := r.newFile(meter{content, r}, name, 0)
+	f := r.newFile(ctx, meter{cancellable(ctx, content), r}, name, 0)
 	if local, ok := content.(*os.File); ok {
 		info, err := local.Stat()
 		if err != nil {
@@ -155,7 +160,7 @@ func (r *reading) stream(ctx context.Context, content io.Reader, name string) er
 		}
 		r.local, r.total = append(r.local, info), r.total+info.Size()
 		if at, err := local.Seek(0, io.SeekCurrent); err == nil && info.Mode().IsRegular() {
-			f.section = io.NewSectionReader(local, at, info.Size()-at)
+			f.section = cancellableSection(ctx, local, at, info.Size()-at)
 		}
 	}
 	return r.file(ctx, f)

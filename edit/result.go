@@ -31,7 +31,9 @@ type Result struct {
 	// scratch has the temporary files that its queries read.
 	scratch []string
 
-	closing sync.Once
+	// ctx is for the methods that take none.
+	ctx     context.Context
+	closing *sync.Once
 }
 
 // Close frees the run's tables and files.
@@ -189,7 +191,7 @@ func (r *Result) findings(limit int64) iter.Seq2[Finding, error] {
 		if !slices.ContainsFunc(r.plan.Rules, func(rule *program.Rule) bool { return rule.Findings > 0 }) {
 			return
 		}
-		for row, err := range r.executor.Rows(context.Background(), r.plan.Findings(limit).Brief) {
+		for row, err := range r.executor.Rows(r.ctx, r.plan.Findings(limit).Brief) {
 			if err != nil {
 				yield(Finding{}, err)
 				return

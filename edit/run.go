@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/editgo/edit-go/edit/internal/duck"
 	"github.com/editgo/edit-go/edit/internal/execute"
@@ -25,7 +26,8 @@ type run struct {
 // Run runs a program on some inputs, which it never changes. Data that fails its
 // rules is no error: see Result.Status. The result must be closed.
 func (e *Engine) Run(ctx context.Context, p *Program, inputs Inputs, options ...RunOption) (_ *Result, err error) {
-	r := &run{Result: &Result{space: e.budget.NewSpace(), tempDir: e.tempDir}, runConfig: configure(options), engine: e}
+	result := &Result{space: e.budget.NewSpace(), tempDir: e.tempDir, ctx: context.Background(), closing: new(sync.Once)}
+	r := &run{Result: result, runConfig: configure(options), engine: e}
 	defer func() {
 		if err != nil {
 			_ = r.Close()
@@ -117,9 +119,6 @@ func (r *run) begin(ctx context.Context) (err error) {
 }
 
 func (r *run) load(ctx context.Context, in *boundInput) (*load.Loaded, error) {
-	if in.source.stream != nil {
-		in.source.stream = cancellable(ctx, in.source.stream)
-	}
 	if in.source.held == nil {
 		return r.read(ctx, in)
 	}

@@ -15,10 +15,10 @@ import (
 // A finding on a group counts against all the group's records, and that of a
 // DATASET rule against none. Findings stay with a record when it is sorted,
 // copied, altered, merged or unpivoted. MaxFindings makes no difference.
-func (r *Result) Valid(name string) *Dataset { return r.part(context.Background(), name, true) }
+func (r *Result) Valid(name string) *Dataset { return r.part(r.ctx, name, true) }
 
 // Invalid returns the records of a dataset that Valid does not.
-func (r *Result) Invalid(name string) *Dataset { return r.part(context.Background(), name, false) }
+func (r *Result) Invalid(name string) *Dataset { return r.part(r.ctx, name, false) }
 
 // Split adds to a run's results NAME.valid and NAME.invalid, which are Valid and
 // Invalid, for each dataset that has rules or breaks its format.

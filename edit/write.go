@@ -44,7 +44,7 @@ func (d *Dataset) Write(ctx context.Context, w io.Writer, options ...WriteOption
 	if err := d.writer(ctx, c)(file.Name()); err != nil {
 		return err
 	}
-	_, err = io.Copy(w, file)
+	_, err = io.Copy(w, cancellable(ctx, file))
 	return err
 }
 

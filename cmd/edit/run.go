@@ -108,14 +108,14 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 			return err
 		}
 	} else if len(res.Rules()) == 0 { // the datasets are then all that the program is run for
-		if err := report.Datasets(cmd.OutOrStdout(), res, wording); err != nil {
+		if err := report.Datasets(cmd.OutOrStdout(), res.WithContext(cmd.Context()), wording); err != nil {
 			return err
 		}
 	}
 	if err := report.WriteFiles(cmd.Context(), res, wording, f.reports.paths...); err != nil {
 		return err
 	}
-	if err := report.Terminal(cmd.OutOrStdout(), res, wording); err != nil {
+	if err := report.Terminal(cmd.OutOrStdout(), res.WithContext(cmd.Context()), wording); err != nil {
 		return err
 	}
 	if status := res.Status(); status == edit.Failed || status == edit.Warnings && failOnWarning {

@@ -62,7 +62,7 @@ func ESS(ctx context.Context, out io.Writer, res *edit.Result, o Options) error 
 	for _, r := range found.rules {
 		e.counts(r)
 	}
-	for f, err := range res.Findings() {
+	for f, err := range res.WithContext(ctx).Findings() {
 		if err = cmp.Or(err, e.err, ctx.Err()); err != nil {
 			return err
 		}

@@ -87,7 +87,7 @@ func HTML(ctx context.Context, out io.Writer, res *edit.Result, o Options) error
 	if err != nil {
 		return err
 	}
-	found := newOutcome(res)
+	found := newOutcome(res.WithContext(ctx))
 	if err := found.readFirst(found.share(pageFindings, fewestOfRule, mostOfRule)); err != nil {
 		return err
 	}

@@ -44,12 +44,12 @@ type junitFailure struct {
 
 // JUnit writes a test suite for each step and a test case for each rule, with its
 // first findings. A case fails if they are errors; others are the case's output.
-func JUnit(_ context.Context, out io.Writer, res *edit.Result, o Options) error {
+func JUnit(ctx context.Context, out io.Writer, res *edit.Result, o Options) error {
 	w, err := plainWords(o)
 	if err != nil {
 		return err
 	}
-	found := newOutcome(res)
+	found := newOutcome(res.WithContext(ctx))
 	if err := found.readFirst(found.share(pageFindings, fewestOfRule, mostOfRule)); err != nil {
 		return err
 	}

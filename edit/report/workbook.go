@@ -25,7 +25,7 @@ func Workbook(ctx context.Context, out io.Writer, res *edit.Result, o Options) e
 	if err != nil {
 		return err
 	}
-	found := newOutcome(res)
+	found := newOutcome(res.WithContext(ctx))
 	if err := found.readFirst(found.share(bookFindings, fewestOfRule, bookFindings)); err != nil {
 		return err
 	}
