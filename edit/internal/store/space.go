@@ -22,6 +22,9 @@ func NewBudget(bytes int64, dir string) *Budget {
 	return b
 }
 
+// Used returns how much of it is taken.
+func (b *Budget) Used() int64 { return b.total - b.left.Load() }
+
 // A Space holds the data of one run's tables. It is safe for concurrent use.
 type Space struct {
 	budget *Budget
