@@ -2,9 +2,11 @@ package parquet
 
 import (
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/parquet-go/parquet-go"
+	layout "github.com/parquet-go/parquet-go/format"
 )
 
 // A chunk reads the pages of one column in one row group. Whichever worker comes first does so for the others.
@@ -12,6 +14,8 @@ type chunk struct {
 	*column
 	sync.Mutex
 	source parquet.ColumnChunk
+	file   *io.SectionReader
+	meta   *layout.ColumnMetaData
 	// unread is how many rows are in no piece that has been read.
 	unread int64
 	err    error
@@ -69,6 +73,9 @@ func (c *chunk) close() {
 
 func (c *chunk) nextPage() (err error) {
 	if c.pages == nil {
+		if err := checkPages(c.file, c.meta, c.unread); err != nil {
+			return err
+		}
 		c.pages = c.source.Pages()
 	} else {
 		parquet.Release(c.page)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	layout "github.com/parquet-go/parquet-go/format"
 
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
@@ -25,7 +26,10 @@ func Is(start []byte, _ *format.Format) bool {
 
 // A Reader is an importers.Reader for one file. It must be closed.
 type Reader struct {
+	content *io.SectionReader
+	// groups are the row groups that are still to be read, and layouts says where their pages are.
 	groups  []parquet.RowGroup
+	layouts []layout.RowGroup
 	columns []*column
 	lists   []string
 	started bool
@@ -52,7 +56,7 @@ func NewReader(content *io.SectionReader, _ *format.Format) (_ *Reader, err erro
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{groups: file.RowGroups(), lent: map[*importers.Cells][]*piece{}}
+	r := &Reader{content: content, groups: file.RowGroups(), layouts: file.Metadata().RowGroups, lent: map[*importers.Cells][]*piece{}}
 	r.addColumns(file.Root())
 	for _, c := range r.columns {
 		if !isSound(c.typ) {
@@ -140,10 +144,11 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 // openGroup moves on to a row group that has rows left, if there is one.
 func (r *Reader) openGroup() (err error) {
 	defer asDamage(&err)
-	for ; r.left <= 0 && len(r.groups) > 0 && len(r.columns) > 0; r.groups = r.groups[1:] {
+	for ; r.left <= 0 && len(r.groups) > 0 && len(r.columns) > 0; r.groups, r.layouts = r.groups[1:], r.layouts[1:] {
 		r.left, r.chunks = r.groups[0].NumRows(), r.chunks[:0]
 		for _, c := range r.columns {
-			r.chunks = append(r.chunks, &chunk{column: c, source: r.groups[0].ColumnChunks()[c.index], unread: r.left})
+			source, meta := r.groups[0].ColumnChunks()[c.index], &r.layouts[0].Columns[c.index].MetaData
+			r.chunks = append(r.chunks, &chunk{column: c, source: source, file: r.content, meta: meta, unread: r.left})
 		}
 	}
 	return nil
