@@ -2,7 +2,22 @@
 // Each format is a package below it. None of them gives text a type.
 package importers
 
-import "github.com/editgo/edit-go/format"
+import (
+	"fmt"
+
+	"github.com/editgo/edit-go/format"
+)
+
+// MaxColumns is the most cells that a row may have.
+const MaxColumns = 100_000
+
+// CheckWidth refuses a row of more than MaxColumns cells.
+func CheckWidth(cells int) error {
+	if cells > MaxColumns {
+		return fmt.Errorf("it has a row that is over the limit of %d columns", MaxColumns)
+	}
+	return nil
+}
 
 // A Reader yields the rows of a source, a batch at a time. Titles, the header
 // and empty rows are rows like any other.

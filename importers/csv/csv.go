@@ -18,6 +18,8 @@ import (
 
 const (
 	batchSize = 1 << 20
+	// mostSniffed has room for a header of importers.MaxColumns names.
+	mostSniffed = 4 << 20
 	// MaxRowSize is the most bytes that one row may have.
 	MaxRowSize = 64 << 20
 )
@@ -59,7 +61,7 @@ func NewReader(r io.Reader, f *format.Format) (*Reader, error) {
 	if reader.pending, err = reader.fill(reader.pending, batchSize); err != nil {
 		return nil, err
 	}
-	reader.separator, reader.headLength = sniff(reader.pending, candidates, f)
+	reader.separator, reader.headLength = sniff(reader.pending[:min(len(reader.pending), mostSniffed)], candidates, f)
 	return reader, nil
 }
 
@@ -151,8 +153,16 @@ func (r *Reader) Next(cells *importers.Cells) (finish func() error, err error) {
 			// Unquoting has changed the text before the quote, so lines are counted from the end.
 			return neverCloses(line + lines - importers.CountLines(cells.Text[at:]))
 		}
-		return nil
+		return checkWidths(cells)
 	}, nil
+}
+
+func checkWidths(cells *importers.Cells) error {
+	widest, start := int32(0), int32(0)
+	for _, end := range cells.Ends {
+		widest, start = max(widest, end-start), end
+	}
+	return importers.CheckWidth(int(widest))
 }
 
 // withoutFooter cuts text at the line that starts the footer, and then ends the file there.

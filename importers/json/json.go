@@ -61,7 +61,7 @@ type member struct {
 func NewReader(r io.Reader, f *format.Format) (*Reader, error) {
 	text := &source{file: importers.NewText(r, f.Layout.Encoding)}
 	reader := &Reader{
-		decoder: newDecoder(text), source: text, orderlyUntil: chunkSize,
+		decoder: importers.NewJSONDecoder(text), source: text, orderlyUntil: chunkSize,
 		format: f, headings: f.Headings(), members: map[string]member{}, lastSet: make([]int, len(f.Fields)), announced: -1,
 	}
 	for _, field := range f.Fields {
@@ -278,5 +278,5 @@ func (r *Reader) explain(record int, err error) error {
 	case strings.Contains(syntax.Err.Error(), "UTF-8"):
 		return fmt.Errorf(`record %d is not UTF-8; name the file's encoding, as in LAYOUT { ENCODING "windows-1252"; }`, record)
 	}
-	return fmt.Errorf("record %d is not valid JSON at byte %d: %w", record, r.base+syntax.ByteOffset+1, syntax.Err)
+	return fmt.Errorf("record %d is not valid JSON at byte %d: %w", record, r.base+syntax.ByteOffset+1, importers.JSONMistake(syntax.Err))
 }

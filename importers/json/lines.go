@@ -8,8 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/editgo/edit-go/importers"
 )
 
@@ -54,7 +52,7 @@ func (r *Reader) stopChunks() {
 	<-r.chunks.last
 	r.source.back = append(r.chunks.back, r.chunks.pending...)
 	r.orderlyUntil, r.chunks = r.base+int64(len(r.source.back))+1, nil
-	r.decoder = newDecoder(r.source)
+	r.decoder = importers.NewJSONDecoder(r.source)
 }
 
 // nextChunk is Next for a chunk. It returns nil if the Reader must go on by itself.
@@ -76,7 +74,7 @@ func (r *Reader) nextChunk(cells *importers.Cells) (finish func() error) {
 	return func() error {
 		defer close(done)
 		defer chunkBuffers.Put(buffer)
-		copied := &Reader{decoder: newDecoder(bytes.NewBuffer(text)), header: r.header, members: r.members, lastSet: make([]int, len(r.header)), isCopy: true}
+		copied := &Reader{decoder: importers.NewJSONDecoder(bytes.NewBuffer(text)), header: r.header, members: r.members, lastSet: make([]int, len(r.header)), isCopy: true}
 		whole := copied.readAll(cells)
 		if <-earlier; !whole || c.stopping.Load() {
 			c.back = append(c.back, text...)
@@ -106,10 +104,6 @@ func (r *Reader) readAll(cells *importers.Cells) bool {
 		cells.EndRow()
 	}
 	return false
-}
-
-func newDecoder(r io.Reader) *jsontext.Decoder {
-	return jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true)) // they are found here, at less cost
 }
 
 // A source is a file with some text put back before it. Its first error stays.

@@ -91,7 +91,7 @@ func parse(path, text string) (_ *node, err error) {
 	}
 	offset := p.InputOffset()
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, err = syntax.ByteOffset, syntax.Err
+		offset, err = syntax.ByteOffset, importers.JSONMistake(syntax.Err)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		err = errors.New("the file is cut off")

@@ -100,7 +100,7 @@ func (t *translator) failf(at *node, message string, args ...any) {
 // enter runs visit on a subschema, unless references have gone too far.
 func (t *translator) enter(schema *node, visit func()) {
 	if t.visits++; t.depth == maxDepth || t.visits > maxVisits {
-		t.failf(schema, "the schema refers to itself, or its references multiply past the limit")
+		t.failf(schema, "the schema refers to itself, or is over the limit of %d levels or of %d subschemas, counted through references", maxDepth, maxVisits)
 	}
 	if t.err == nil {
 		t.depth++

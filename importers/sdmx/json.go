@@ -21,7 +21,7 @@ func IsJSON(start []byte, _ *format.Format) bool {
 		"/dataSets", "/data/dataSets", "/data/structures", "/structure/dimensions", "/data/structure/dimensions",
 		"/header/prepared", "/meta/prepared", "/errors/0/code",
 	}
-	d := newDecoder(bytes.NewReader(start))
+	d := importers.NewJSONDecoder(bytes.NewReader(start))
 	for _, err := d.ReadToken(); err == nil && d.StackDepth() > 0; _, err = d.ReadToken() {
 		if d.StackDepth() <= 3 && slices.Contains(marks, d.StackPointer()) {
 			return true
@@ -41,8 +41,8 @@ func NewJSONReader(file *io.SectionReader, f *format.Format) (*Reader, error) {
 		return nil, err
 	}
 	return newReader(f, func(t *flattener) error {
-		m := &jsonMessage{flattener: t, inner: newDecoder(new(bytes.Buffer))}
-		d, sets := newDecoder(text()), o.dataSets
+		m := &jsonMessage{flattener: t, inner: importers.NewJSONDecoder(new(bytes.Buffer))}
+		d, sets := importers.NewJSONDecoder(text()), o.dataSets
 		return message(d, func(name []byte) error {
 			if string(name) != "dataSets" {
 				return d.SkipValue()

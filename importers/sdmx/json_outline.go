@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/editgo/edit-go/importers"
 	"github.com/editgo/edit-go/importers/sdmx/internal/reply"
 )
 
@@ -97,11 +98,6 @@ type jsonError struct {
 	Detail jsonText `json:"detail"`
 }
 
-// newDecoder allows a repeated name, so that a repeated observation becomes a finding, and names take no memory.
-func newDecoder(r io.Reader) *jsontext.Decoder {
-	return jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true))
-}
-
 // members calls read for each member of the next value, an object or null. It must read the member's value.
 func members(d *jsontext.Decoder, read func(name []byte) error) error {
 	var name []byte
@@ -154,13 +150,13 @@ func message(d *jsontext.Decoder, read func(name []byte) error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file is cut off")
 	} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		err = syntax.Err
+		err = importers.JSONMistake(syntax.Err)
 	}
-	return fmt.Errorf("at byte %d (%s): %w", d.InputOffset(), d.StackPointer(), err)
+	return fmt.Errorf("at byte %d (%.200s): %w", d.InputOffset(), d.StackPointer(), err)
 }
 
 func readOutline(r io.Reader) (*outline, error) {
-	o, d := &outline{}, newDecoder(r)
+	o, d := &outline{}, importers.NewJSONDecoder(r)
 	err := message(d, func(name []byte) error {
 		switch string(name) {
 		case "structure":

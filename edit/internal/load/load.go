@@ -38,9 +38,11 @@ type loader struct {
 
 	mu sync.Mutex
 	// head has the batches that were read to find the header and are still to be converted.
-	head   []batch
-	blocks []*store.Block
-	ended  bool
+	head []batch
+	// converted has the blocks of each batch, and blocks those of all once they are read.
+	converted [][]*store.Block
+	blocks    []*store.Block
+	ended     bool
 	// err is the failure in the earliest batch, which is errAt.
 	err   error
 	errAt int
@@ -78,7 +80,7 @@ func (l *loader) read(ctx context.Context, threads int) ([]*worker, error) {
 	if wg.Wait(); l.err != nil {
 		return nil, l.err
 	}
-	l.blocks = slices.DeleteFunc(l.blocks, func(b *store.Block) bool { return b == nil || b.Rows == 0 })
+	l.blocks = slices.DeleteFunc(slices.Concat(l.converted...), func(b *store.Block) bool { return b.Rows == 0 })
 	if err := l.settleReadings(workers); err != nil {
 		return nil, err
 	}
@@ -125,7 +127,7 @@ const smallInput = 256 << 10
 func (l *loader) take(ctx context.Context, spare *importers.Cells) (b batch, finish func() error, position int, ok bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	position = len(l.blocks)
+	position = len(l.converted)
 	switch {
 	case l.err != nil:
 		return b, nil, 0, false
@@ -147,15 +149,15 @@ func (l *loader) take(ctx context.Context, spare *importers.Cells) (b batch, fin
 		}
 		b.cells = spare
 	}
-	l.blocks = append(l.blocks, nil)
+	l.converted = append(l.converted, nil)
 	return b, finish, position, true
 }
 
 // put records what became of a batch.
-func (l *loader) put(position int, block *store.Block, err error) {
+func (l *loader) put(position int, blocks []*store.Block, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.blocks[position] = block
+	l.converted[position] = blocks
 	if err != nil && (l.err == nil || position < l.errAt) {
 		l.err, l.errAt = err, position
 	}

@@ -11,9 +11,6 @@ import (
 	"github.com/editgo/edit-go/program"
 )
 
-// MaxColumns is the most columns that an input may have.
-const MaxColumns = 100_000
-
 // A shape is where the fields of a format are among the rows and cells of an input.
 type shape struct {
 	// columns has the format's fields, then the carried columns.
@@ -133,8 +130,8 @@ func orByPosition(err error) error {
 
 // Match returns the columns of an input with a header: the format's fields, then those that are carried.
 func Match(header []string, f *format.Format) ([]Column, error) {
-	if len(header) > MaxColumns {
-		return nil, fmt.Errorf("it has %d columns, which is over the limit of %d", len(header), MaxColumns)
+	if err := importers.CheckWidth(len(header)); err != nil {
+		return nil, err
 	}
 	columns, taken := make([]Column, len(f.Fields)), map[string]bool{}
 	for i, field := range f.Fields {

@@ -22,6 +22,9 @@ const (
 // tileCells is how many cells are converted column by column at a time, so that they stay in the cache.
 const tileCells = 4096
 
+// blockCells is the most that are converted at a time, counting those that short rows lack.
+const blockCells = 4 << 20
+
 // A worker turns batches into blocks.
 type worker struct {
 	*loader
@@ -60,9 +63,9 @@ func (w *worker) run(ctx context.Context) {
 		}
 		if b.cells.Columns != nil {
 			block, err := w.convertColumns(b.cells)
-			w.put(position, block, cmp.Or(err, w.space.Err()))
+			w.put(position, []*store.Block{block}, cmp.Or(err, w.space.Err()))
 		} else {
-			w.put(position, w.convert(b), w.space.Err())
+			w.put(position, w.convertRows(ctx, b), cmp.Or(context.Cause(ctx), w.space.Err()))
 		}
 		spare = b.cells
 	}
@@ -72,9 +75,18 @@ func (w *worker) newBlock() *store.Block {
 	return &store.Block{Rows: len(w.records), Vectors: make([]*store.Vector, vectorsPerColumn*len(w.converters)+1)}
 }
 
-func (w *worker) convert(b batch) *store.Block {
-	w.findRecords(b)
-	cells, rows, block := b.cells, len(w.records), w.newBlock()
+// convertRows returns the blocks of a batch. It has several only if its rows are far shorter than the header.
+func (w *worker) convertRows(ctx context.Context, b batch) (blocks []*store.Block) {
+	spans, step := len(b.cells.Spans), max(blockCells/max(w.width, 1), 1)
+	for from := b.first; from < len(b.cells.Ends) && ctx.Err() == nil; from += step {
+		w.findRecords(b, from, min(from+step, len(b.cells.Ends)))
+		blocks, b.cells.Spans = append(blocks, w.convert(b.cells)), b.cells.Spans[:spans]
+	}
+	return blocks
+}
+
+func (w *worker) convert(cells *importers.Cells) *store.Block {
+	rows, block := len(w.records), w.newBlock()
 	if rows == 0 {
 		return block
 	}
@@ -112,13 +124,13 @@ func (w *worker) convert(b batch) *store.Block {
 	return block
 }
 
-// findRecords lists the rows of a batch that are records, and gives each the cells of a whole row.
-func (w *worker) findRecords(b batch) {
+// findRecords lists those among some rows of a batch that are records, and gives each the cells of a whole row.
+func (w *worker) findRecords(b batch, from, to int) {
 	cells := b.cells
 	w.records = w.records[:0]
 	var misfits []int
 	var texts [][]byte
-	for i := b.first; i < len(cells.Ends); i++ {
+	for i := from; i < to; i++ {
 		row := cells.Row(i)
 		if !w.traits.Typed && areEmpty(cells, row) && !w.standsForRecord(cells, row, i == b.first) {
 			w.emptyRows++

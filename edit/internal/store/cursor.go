@@ -17,14 +17,16 @@ type Cursor struct {
 	block      *Block
 	start, end int
 
-	dictionaries []Dictionary
+	dictionaries map[int]Dictionary
 	buffer       []byte
 	tags         [WindowSize]int32
 	low, high    [WindowSize]int64
 }
 
 // NewCursor returns a cursor that is in no block.
-func (t *Table) NewCursor() *Cursor { return &Cursor{table: t, block: &Block{}} }
+func (t *Table) NewCursor() *Cursor {
+	return &Cursor{table: t, block: &Block{}, dictionaries: map[int]Dictionary{}}
+}
 
 // Open moves to before the first window of a block.
 func (c *Cursor) Open(b *Block) {
@@ -64,16 +66,14 @@ func (c *Cursor) Tags(column int) []int32 {
 
 // Dictionary returns the strings that a column has in the block.
 func (c *Cursor) Dictionary(column int) Dictionary {
-	if column >= len(c.dictionaries) {
-		c.dictionaries = append(c.dictionaries, make([]Dictionary, column+1-len(c.dictionaries))...)
-	}
-	d, v := &c.dictionaries[column], c.vector(column)
+	d, v := c.dictionaries[column], c.vector(column)
 	if d.ends == nil && v.entries > 0 {
 		d.ends = make([]int32, v.entries)
 		unpack(c, &v.ends, 0, d.ends)
 		d.text = c.table.space.read(v.text, 0, int(v.ends.most), new([]byte))
+		c.dictionaries[column] = d
 	}
-	return *d
+	return d
 }
 
 var powers = func() (p [format.ShortDigits + 1]int64) {

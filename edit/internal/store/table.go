@@ -54,9 +54,10 @@ func NewTable(space *Space, types []format.Type, blocks []*Block) *Table {
 		b.first = t.Rows
 		t.Rows += int64(b.Rows)
 	}
+	c := t.NewCursor()
 	for column := range types {
 		if t.isText(column) {
-			t.encode(column)
+			t.encode(c, column)
 		}
 	}
 	return t
@@ -70,8 +71,8 @@ func (t *Table) isText(column int) bool {
 // maxCodes is where the cost of declaring codes to an engine outweighs their gain.
 const maxCodes = 10_000
 
-func (t *Table) encode(column int) {
-	ids, c := map[string]uint16{}, t.NewCursor()
+func (t *Table) encode(c *Cursor, column int) {
+	ids := map[string]uint16{}
 	codes := make([][]uint16, len(t.Blocks))
 	for i, b := range t.Blocks {
 		c.Open(b)

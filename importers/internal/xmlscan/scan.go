@@ -215,8 +215,8 @@ func (s *Scanner) fill() {
 		return
 	}
 	s.buffer = slices.Grow(s.buffer, max(len(s.buffer), bufferSize-len(s.buffer)))
-	for len(s.buffer) < cap(s.buffer) && !s.ended {
-		n, err := s.source.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+	for size := min(cap(s.buffer), MaxTokenSize); len(s.buffer) < size && !s.ended; {
+		n, err := s.source.Read(s.buffer[len(s.buffer):size])
 		if s.buffer, s.ended = s.buffer[:len(s.buffer)+n], err != nil; err != nil && !errors.Is(err, io.EOF) {
 			s.err = err
 		}
