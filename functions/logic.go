@@ -32,6 +32,9 @@ func And(xs ...Expr) Expr { return connect(opAnd, True, False, xs) }
 // Or is true if any of xs is, in three-valued logic.
 func Or(xs ...Expr) Expr { return connect(opOr, False, True, xs) }
 
+// mostFlattened keeps a long chain from being copied at each operator, and x AND x from doubling.
+const mostFlattened = 500
+
 func connect(op *Op, neutral, decisive Expr, xs []Expr) Expr {
 	var args []Expr
 	for _, x := range xs {
@@ -39,7 +42,7 @@ func connect(op *Op, neutral, decisive Expr, xs []Expr) Expr {
 		switch {
 		case x == decisive:
 			return x
-		case call != nil && call.Op == op:
+		case call != nil && call.Op == op && len(call.Args) < mostFlattened:
 			args = append(args, call.Args...)
 		case x != neutral:
 			args = append(args, Cast(x, BooleanType))

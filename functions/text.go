@@ -29,13 +29,16 @@ func Length(s Expr) Expr {
 	return opLength.Of(PositionType, Cast(s, StringType))
 }
 
+// longestFolded keeps a constant that is joined to itself again and again from filling memory.
+const longestFolded = 1 << 16
+
 // Concat joins the Text of xs, skipping nulls.
 func Concat(xs ...Expr) Expr {
 	var parts []Expr
 	for _, x := range slices.DeleteFunc(each(xs, joinable), IsNullLiteral) {
 		if last := len(parts) - 1; last >= 0 {
 			before, isBefore := ValueOf[string](parts[last])
-			if text, ok := ValueOf[string](x); ok && isBefore {
+			if text, ok := ValueOf[string](x); ok && isBefore && len(before)+len(text) <= longestFolded {
 				parts[last] = Str(before + text)
 				continue
 			}

@@ -14,6 +14,8 @@ const (
 	longestRepeated = 100
 	// Any expression gets one past this depth, since engines limit nesting.
 	deepest = 60
+	// One that may stop the run never does, so it doubles wherever it is used twice.
+	longestUnnamed = 4 << 20
 )
 
 // layers writes the expressions over one relation. SQL cannot use a name in the
@@ -129,7 +131,12 @@ func (l *layers) inline(x fn.Expr, depth int) fragment {
 		for i, arg := range call.Args {
 			args[i] = l.operand(arg, depth+1)
 		}
-		return l.dialect.fill(call, args, over)
+		f := l.dialect.fill(call, args, over)
+		if fn.MayStop(x) && len(f.sql) > longestUnnamed {
+			l.lack(fmt.Errorf("an expression that calls a script or may stop the run is over the limit of %d MB of SQL; assign its parts to fields", longestUnnamed>>20))
+			return fragment{sql: "NULL"}
+		}
+		return f
 	case *program.Subquery:
 		return l.subquery(x, depth)
 	}

@@ -18,9 +18,9 @@ var (
 
 // Concat joins two strings; null if either is.
 func Concat(a, b fn.Expr) fn.Expr {
-	x, isX := fn.ValueOf[string](a)
-	if y, isY := fn.ValueOf[string](b); isX && isY {
-		return fn.Str(x + y)
+	_, isA := fn.ValueOf[string](a)
+	if _, isB := fn.ValueOf[string](b); isA && isB {
+		return fn.Concat(a, b)
 	}
 	return opConcat.Of(fn.StringType, a, b)
 }
