@@ -15,9 +15,6 @@ type function struct {
 // A builtIn is a function of the language. It gets its arguments as they are written.
 type builtIn func(l *lowering, e *callExpr, in *scope) value
 
-// maxCalls bounds the calls of a program's own functions, each of which is written out in full.
-const maxCalls = 100_000
-
 func (l *lowering) call(e *callExpr, in *scope) value {
 	// A field may share the name of a built-in function, and cannot be called.
 	callee := value(builtIns()[bareWord(e.callee)])
@@ -53,8 +50,8 @@ func (l *lowering) arguments(e *callExpr, least, most int) []expr {
 }
 
 func (l *lowering) apply(f *function, e *callExpr, in *scope) value {
-	if l.calls++; l.calls > maxCalls {
-		l.fail(e.at, "the program's own functions are called more than %d times in all", maxCalls)
+	if err := l.expansion.Add(f.at); err != nil {
+		l.fail(e.at, "%v", err)
 	}
 	args := make([]expr, len(f.params))
 	for i, arg := range e.args {

@@ -75,9 +75,10 @@ type lowering struct {
 
 	context *context
 	// current is the binding whose value is being worked out, and linked has the uses that are recorded.
-	current      *binding
-	linked       map[[2]*binding]bool
-	calls, depth int
+	current          *binding
+	linked           map[[2]*binding]bool
+	depth, performed int
+	expansion        program.Expansion
 
 	// checking is set while definitions are analysed apart from their uses, and inMember while in a record.
 	checking, inMember bool

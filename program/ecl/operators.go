@@ -76,6 +76,9 @@ func (l *lowering) compare(at expr, a scalar, r fn.Relation, b scalar) fn.Expr {
 	return hpcc.Compare(keys[0], r, keys[1])
 }
 
+// mostJoined bounds the sum of two sets, which could otherwise double at each definition.
+const mostJoined = 100_000
+
 func (l *lowering) binary(e *binaryExpr, in *scope) value {
 	switch e.operator {
 	case "AND":
@@ -101,7 +104,11 @@ func (l *lowering) binary(e *binaryExpr, in *scope) value {
 			}
 			return l.appended(e, left, must[*dataset](l, e.right, right, "a dataset"))
 		case set:
-			return set(l.unify(e, slices.Concat(left, as[set](l, e.right, in, "a set"))))
+			right := as[set](l, e.right, in, "a set")
+			if len(left)+len(right) > mostJoined {
+				l.fail(e.at, "these sets together are over the limit of %d items", mostJoined)
+			}
+			return set(l.unify(e, slices.Concat(left, right)))
 		}
 	}
 	if _, ok := left.(*record); ok {

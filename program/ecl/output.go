@@ -69,8 +69,14 @@ func (a action) once() action {
 	}
 }
 
+// maxActions bounds those of a program, which double where a list of them is used twice.
+const maxActions = 10_000
+
 // perform carries out an action, or makes a result of any other value.
 func (l *lowering) perform(e expr, v value, taken bool) {
+	if l.performed++; l.performed > maxActions {
+		l.fail(e.span(), "the program is over the limit of %d actions", maxActions)
+	}
 	if act, ok := v.(action); ok {
 		act(taken)
 	} else {

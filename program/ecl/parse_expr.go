@@ -34,8 +34,9 @@ func (p *parser) binary(level int) expr {
 		start, operand := p.Next(), p.binary(level)
 		return &prefixExpr{node{start.Span.To(operand.span())}, "NOT", operand}
 	}
+	defer p.EndChain(p.StartChain())
 	left := p.binary(level + 1)
-	for {
+	for ; ; p.Link() {
 		negated := level == comparisons && p.At("NOT") && (p.Peek(1).Is("IN") || p.Peek(1).Is("BETWEEN"))
 		if negated {
 			p.Next()
@@ -96,9 +97,10 @@ func (p *parser) startsCast() bool {
 
 // postfix = primary {"." name | "(" [argument {"," argument}] ")" | "[" [expr] [".." [expr]] "]"} .
 func (p *parser) postfix() expr {
+	defer p.EndChain(p.StartChain())
 	e := p.primary()
 	start := e.span()
-	for {
+	for ; ; p.Link() {
 		switch {
 		case p.Accept("."):
 			name := p.Name("a name")

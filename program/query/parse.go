@@ -94,6 +94,7 @@ type translator struct {
 	afterValue bool
 	// tableEnds has the tokens that close a bracket after FROM or JOIN.
 	tableEnds []int
+	operators int
 }
 
 // translate stops at the first token that cannot be read, and says why.
@@ -105,6 +106,11 @@ func (t *translator) translate() (mistake string) {
 		if mistake := t.refusal(); mistake != "" {
 			return mistake
 		}
+		if t.seesOperator() {
+			if t.operators++; t.operators > scan.MaxChain {
+				return fmt.Sprintf("the query is over the limit of %d operators", scan.MaxChain)
+			}
+		}
 		text, tokens, isValue := t.next()
 		t.text.WriteString(text + " ")
 		for range tokens {
@@ -113,6 +119,15 @@ func (t *translator) translate() (mistake string) {
 		t.at, t.afterValue = t.at+tokens, isValue
 	}
 	return ""
+}
+
+// seesOperator reports whether the next token adds a level to sqlparser's tree. The sign of an item in a list is let off.
+func (t *translator) seesOperator() bool {
+	next := t.tokens[t.at]
+	if next.Kind == scan.Symbol {
+		return !strings.Contains("(),;.", next.Text) && !t.follows(",")
+	}
+	return slices.ContainsFunc([]string{"AND", "OR", "NOT", "IS", "CASE", "JOIN", "UNION"}, next.Is)
 }
 
 // sees reports whether the next tokens are the given words.

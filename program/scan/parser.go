@@ -9,8 +9,12 @@ import (
 	"github.com/editgo/edit-go/program"
 )
 
-// MaxNesting is how deeply expressions may be nested.
-const MaxNesting = 200
+const (
+	// MaxNesting is how deeply expressions may be nested.
+	MaxNesting = 200
+	// MaxChain is how many operators may be applied one after another, as in a + b + c.
+	MaxChain = 10_000
+)
 
 // A Parser steps through tokens. A syntax error abandons the production that it
 // is in, up to the nearest Try.
@@ -19,6 +23,8 @@ type Parser struct {
 	tokens []Token
 	at     int
 	depth  int
+	// chained is the most operators that follow one another in what the present chain has so far.
+	chained int
 }
 
 // abandoned is what a syntax error panics with. It never leaves Try.
@@ -118,12 +124,12 @@ func (p *Parser) Abandon() { panic(abandoned{}) }
 
 // Try runs a production, and reports whether it finished.
 func (p *Parser) Try(production func()) (ok bool) {
-	defer func(depth int) {
-		p.depth = depth
+	defer func(depth, chained int) {
+		p.depth, p.chained = depth, chained
 		if r := recover(); r != nil && r != (abandoned{}) {
 			panic(r)
 		}
-	}(p.depth)
+	}(p.depth, p.chained)
 	production()
 	return true
 }
@@ -136,6 +142,23 @@ func (p *Parser) Nest() (leave func()) {
 	}
 	return func() { p.depth = outer }
 }
+
+// StartChain comes before the first operand of a production that repeats an operator. Its result is for EndChain.
+// Such a production does not nest, but each later stage recurses once for every operator.
+func (p *Parser) StartChain() (outer int) {
+	outer, p.chained = p.chained, 0
+	return outer
+}
+
+// Link counts an operator of the present chain.
+func (p *Parser) Link() {
+	if p.chained++; p.chained > MaxChain {
+		p.Fail(p.Last().Span, "this chain is over the limit of %d operators", MaxChain)
+	}
+}
+
+// EndChain comes after the last operand.
+func (p *Parser) EndChain(outer int) { p.chained = max(p.chained, outer) }
 
 // List parses one or more items with commas between them.
 func List[T any](p *Parser, item func() T) []T {

@@ -3,14 +3,12 @@ package script
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
 )
-
-// maxCalls bounds the calls of a program's own functions, each of which is written out in full.
-const maxCalls = 100_000
 
 // A form is a function whose arguments are not all values.
 type form struct {
@@ -20,7 +18,16 @@ type form struct {
 
 // acrossForms are the forms that take options, BY and ORDER. They call lowering.options and lowering.across.
 func acrossForms() []form {
-	return append(outlierForms(), form{"lag", (*lowering).lag}, form{"previous", (*lowering).previous})
+	madeAcross.once.Do(func() {
+		madeAcross.forms = append(outlierForms(), form{"lag", (*lowering).lag}, form{"previous", (*lowering).previous})
+	})
+	return madeAcross.forms
+}
+
+// madeAcross has them from their first use on. An initialiser would refer to itself.
+var madeAcross struct {
+	once  sync.Once
+	forms []form
 }
 
 func forms() []form {
@@ -105,13 +112,18 @@ func (l *lowering) inlined(decl *functionDecl, e *callExpr, s *scope) *fn.Functi
 		f.Params = append(f.Params, fn.Param{Name: param.name.Text, Kind: param.kind})
 	}
 	f.Build = func(args []fn.Expr) fn.Expr {
-		switch l.calls++; {
+		body := decl.name.Span
+		if decl.body != nil {
+			body = decl.body.span()
+		}
+		switch err := l.expansion.Add(body); {
 		case slices.Contains(l.calling, decl):
 			l.Errorf(e.name.Span, "%s calls itself, which a function may not", f.Name)
-		case l.calls == maxCalls:
-			l.Errorf(e.name.Span, "the program's own functions are called more than %d times in all", maxCalls)
-		case l.calls < maxCalls:
+		case err == nil:
 			return l.body(decl, args, s)
+		case !l.overExpanded:
+			l.overExpanded = true
+			l.Errorf(e.name.Span, "%v", err)
 		}
 		return fn.Constant(decl.result, nil)
 	}

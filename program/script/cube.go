@@ -32,8 +32,15 @@ type cube struct {
 	cells      *program.Aggregate
 }
 
+// maxDimensions is where one record alone makes 65,536 cells.
+const maxDimensions = 16
+
 // newCube returns a cube with no aggregates yet, or nil after a mistake.
 func (o *operating) newCube(d *program.Dataset, keys []int, decls []dimensionDecl) *cube {
+	if len(decls) > maxDimensions {
+		o.Errorf(decls[maxDimensions].key.Span, "this CUBE is over the limit of %d keys; each at least doubles its cells", maxDimensions)
+		return nil
+	}
 	c := &cube{records: d, keys: keys, dimensions: make([]*dimension, len(keys))}
 	names := make([]token, len(decls))
 	for i, decl := range decls {

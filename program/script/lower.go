@@ -29,10 +29,11 @@ type lowering struct {
 	step     string
 
 	// spellings has the declared name of each reference, for the texts of findings.
-	spellings   map[program.Span]string
-	calling     []*functionDecl
-	calls       int
-	repeatTests []repeatTest
+	spellings    map[program.Span]string
+	calling      []*functionDecl
+	expansion    program.Expansion
+	overExpanded bool
+	repeatTests  []repeatTest
 }
 
 func (l *lowering) program(decl *programDecl, p *program.Program) {

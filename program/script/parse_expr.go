@@ -24,6 +24,7 @@ func (p *parser) product() expr     { return p.chain(p.signed, "*", "/") }
 
 // chain = operand {operator operand} .
 func (p *parser) chain(operand func() expr, operators ...string) expr {
+	defer p.EndChain(p.StartChain())
 	first, only := p.Peek(0), operand()
 	if !p.At(operators...) {
 		return only
@@ -31,6 +32,7 @@ func (p *parser) chain(operand func() expr, operators ...string) expr {
 	c := &chainExpr{operands: []expr{only}}
 	for p.At(operators...) {
 		c.operators = append(c.operators, p.Next())
+		p.Link()
 		c.operands = append(c.operands, operand())
 	}
 	c.place = p.from(first)

@@ -13,9 +13,13 @@ import (
 
 // A hazard ends the run with a message where a test is true.
 type hazard struct {
+	at      syntax.Expr
 	test    fn.Expr
 	message []fn.Expr
 }
+
+// maxHazards bounds those of an expression, which double where a value is used in two branches.
+const maxHazards = 1000
 
 type hazards []*hazard
 
@@ -48,7 +52,7 @@ func (l *lowering) defuseWhere(x, test fn.Expr, found *hazards) fn.Expr {
 	x = l.defuse(x, &own)
 	for _, h := range own {
 		if both := fn.And(test, h.test); both != fn.False {
-			*found = append(*found, &hazard{both, h.message})
+			*found = append(*found, &hazard{h.at, both, h.message})
 		}
 	}
 	return x
@@ -58,6 +62,8 @@ func (l *lowering) defuseWhere(x, test fn.Expr, found *hazards) fn.Expr {
 func (l *lowering) arm(x fn.Expr, found hazards) fn.Expr {
 	if x = l.defuse(x, &found); len(found) == 0 {
 		return x
+	} else if len(found) > maxHazards {
+		l.fail(found[maxHazards].at, "its expression is over the limit of %d operations that may stop the run, counted for each branch", maxHazards)
 	}
 	stops := make([]fn.When, len(found))
 	for i, h := range found {
@@ -79,7 +85,7 @@ func (l *lowering) warn(found *hazards, at syntax.Expr, bad fn.Expr, message str
 		text, _ := fn.ValueOf[string](fn.Concat(details...))
 		l.fail(at, "%s%s", message, text)
 	}
-	*found = append(*found, &hazard{bad, append([]fn.Expr{fn.Str(at.Span().String() + ": " + message)}, details...)})
+	*found = append(*found, &hazard{at, bad, append([]fn.Expr{fn.Str(at.Span().String() + ": " + message)}, details...)})
 }
 
 // guard returns x, but ends the run where bad is true.

@@ -25,8 +25,8 @@ type lowering struct {
 	current  *outcome
 	findings *program.Log
 	// parted has the two parts of each expression that has hazards.
-	parted map[fn.Expr]hazardous
-	calls  int
+	parted    map[fn.Expr]hazardous
+	expansion program.Expansion
 }
 
 // An outcome is what a statement comes to.

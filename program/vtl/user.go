@@ -12,9 +12,6 @@ import (
 	"github.com/editgo/edit-go/program/vtl/syntax"
 )
 
-// maxCalls bounds the calls of users' operators, each of which is expanded in place.
-const maxCalls = 200_000
-
 // checkOperator finds the mistakes of an operator that show without a call: in its defaults
 // and, if it takes only scalars, in its body.
 func (l *lowering) checkOperator(o *syntax.Operator) {
@@ -44,15 +41,16 @@ func (l *lowering) conformResult(at syntax.Expr, o *syntax.Operator, result valu
 
 func (l *lowering) userCall(e *syntax.UserCall, s *scope) value {
 	o, ok := l.operators.find(e.Name)
-	switch l.calls++; {
+	switch {
 	case !ok:
 		l.fail(e.Name, "there is no operator %s%s", e.Name, program.DidYouMean(e.Name.Text, l.operators.names()))
 	case len(e.Args) > len(o.Parameters):
 		l.fail(e, "%s has %d parameters, not %d", o.Name, len(o.Parameters), len(e.Args))
 	case slices.Contains(l.current.calling, o):
 		l.fail(e, "%s calls itself", o.Name)
-	case l.calls > maxCalls:
-		l.fail(e, "the script calls its operators more than %d times", maxCalls)
+	}
+	if err := l.expansion.Add(o.Body.Span()); err != nil {
+		l.fail(e, "%v", err)
 	}
 	body := *s
 	body.bound, body.used = namespace[any]{}, nil

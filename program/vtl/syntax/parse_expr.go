@@ -26,6 +26,7 @@ func (p *parser) componentExpr() Expr {
 
 // binary parses operands with the operators between them that bind at least so tightly.
 func (p *parser) binary(least int) Expr {
+	defer p.EndChain(p.StartChain())
 	start := p.here()
 	x := p.unary()
 	for {
@@ -35,6 +36,7 @@ func (p *parser) binary(least int) Expr {
 			return x
 		}
 		p.Next()
+		p.Link()
 		if level != precedence["in"] {
 			args := []Expr{x, p.binary(level + 1)}
 			x = &Call{Node: p.since(start), Operator: operator.Text, Args: args}
@@ -59,6 +61,7 @@ func (p *parser) unary() Expr {
 		operator, args := p.Next().Text, []Expr{p.unary()}
 		return &Call{Node: p.since(start), Operator: "unary " + operator, Args: args}
 	}
+	defer p.EndChain(p.StartChain())
 	x := p.primary()
 	for !p.inComponent {
 		switch {
@@ -72,6 +75,7 @@ func (p *parser) unary() Expr {
 		default:
 			return x
 		}
+		p.Link()
 	}
 	return x
 }
