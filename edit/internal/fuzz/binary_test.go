@@ -127,7 +127,7 @@ func parquetFiles(f *testing.F) (files [][]byte) {
 		S *string `parquet:"s,optional"`
 		N int64   `parquet:"n,delta"`
 		X float64 `parquet:"x"`
-		M int64   `parquet:"m,decimal(2:9)"`
+		M int64   `parquet:"m,decimal(2:12)"`
 		W [9]byte `parquet:"w,decimal(3:20)"`
 		D int32   `parquet:"d,date"`
 		T time.Time
@@ -135,13 +135,43 @@ func parquetFiles(f *testing.F) (files [][]byte) {
 		L []int32
 	}
 	text := "é"
-	for _, option := range []pq.WriterOption{pq.DataPageVersion(1), pq.DataPageVersion(2), pq.Compression(&pq.Snappy)} {
+	for _, option := range []pq.WriterOption{pq.DataPageVersion(1), pq.DataPageVersion(2), pq.Compression(&pq.Snappy), pq.Compression(&pq.Lz4Raw), pq.Compression(&pq.Zstd)} {
 		var file bytes.Buffer
 		rows := []row{{K: "a", S: &text, N: -7, X: 1.5, M: 1234, D: 19000, T: time.Unix(1e9, 0), L: []int32{1}}, {K: "b", T: time.Unix(0, 0)}}
 		require.NoError(f, pq.Write(&file, rows, option))
-		files = append(files, file.Bytes())
+		files = append(files, withoutChecksums(file.Bytes()))
 	}
 	return files
+}
+
+// withoutChecksums zeroes those of the pages, which most writers leave out and which would hide damage.
+// A page's header starts with four fields of 32 bits: its type, two sizes and the checksum.
+func withoutChecksums(file []byte) []byte {
+	const nextField = 0x15
+	for start := range file {
+		at, fields, size := start, 0, 0
+		for ; fields < 4 && at < len(file) && file[at] == nextField; fields++ {
+			_, size = binary.Uvarint(file[at+1:])
+			at += 1 + max(size, 0)
+		}
+		if fields == 4 && size >= 4 {
+			copy(file[at-size:], append(bytes.Repeat([]byte{0x80}, size-1), 0))
+		}
+	}
+	return file
+}
+
+// A block that does not unpack would have the library double its buffer until the process dies.
+func TestDamagedLZ4Page(t *testing.T) {
+	bounded(t)
+	var file bytes.Buffer
+	type row struct {
+		K string `parquet:"K,plain"`
+	}
+	require.NoError(t, pq.Write(&file, []row{{"landmark"}}, pq.Compression(&pq.Lz4Raw), pq.DataPageVersion(1)))
+	data := withoutChecksums(file.Bytes())
+	data[bytes.Index(data, []byte("\x08\x00\x00\x00landmark"))-1] = 0xe0 // the block now claims 14 of its 12 bytes
+	require.ErrorContains(t, seeking(parquet.NewReader).read(t, data, 0), "a page does not unpack")
 }
 
 func FuzzParquet(f *testing.F) {

@@ -33,19 +33,20 @@ func analyse(definitions ...txtar.File) error {
 		}
 	}
 	_, plan, err := compile.Files(files, compile.Options{})
-	if err == nil {
-		generate(plan)
+	if err != nil {
+		return err
 	}
-	return err
+	return generate(plan)
 }
 
-func generate(plan *program.Plan) {
+func generate(plan *program.Plan) error {
 	generator := sqlgen.NewGenerator(sqlgen.DuckDB, sqlgen.Storage{})
 	kept, tally := plan.Work()
-	_, _ = generator.Script(tally, kept...)
+	_, err := generator.Script(tally, kept...)
 	for _, result := range plan.Results {
-		_, _ = generator.Script(result.Query(func(f program.Field) fn.Expr { return f.Value }))
+		_, err = generator.Script(result.Query(func(f program.Field) fn.Expr { return f.Value })) // the last error has all the others
 	}
+	return err
 }
 
 // fuzzDefinitions starts from the cases that have a file of some kind. An input is all the files of one, as a txtar archive.
@@ -113,10 +114,10 @@ func analyseSelect(text string) error {
 	}
 	inputs := []program.Input{{Name: "a", Format: everyKind}, {Name: "b", Format: everyKind}}
 	plan, err := q.Program(inputs, nil, nil).Bind(program.Binding{}, reporter)
-	if err == nil {
-		generate(plan)
+	if err != nil {
+		return err
 	}
-	return err
+	return generate(plan)
 }
 
 var selects = []string{

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 	"slices"
-	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -62,7 +61,18 @@ func (open opener) load(t *testing.T, data []byte, f *format.Format) error {
 
 // requireText checks that each string is UTF-8, which the engine takes on trust.
 func requireText(t *testing.T, table *store.Table) {
-	_ = table
+	cursor := table.NewCursor()
+	for _, block := range table.Blocks {
+		cursor.Open(block)
+		for column, typ := range table.Types {
+			if typ.Kind != format.String {
+				continue
+			}
+			for d, tag := cursor.Dictionary(column), 1; tag <= d.Len(); tag++ {
+				require.True(t, utf8.Valid(d.At(tag)), "%q", d.At(tag))
+			}
+		}
+	}
 }
 
 // layouts are some that users state. The first states nothing.
@@ -91,9 +101,9 @@ func (open opener) read(t *testing.T, data []byte, variant byte) error {
 	return err
 }
 
-// fuzzText starts from the texts that a reader knows as its own, and from some more.
-func fuzzText(f *testing.F, open opener, is func([]byte, *format.Format) bool, more ...string) {
-	texts := append(textsThat(f, func(text string) bool { return is([]byte(text), everyKind) }), more...)
+// fuzzText starts from the texts that a reader knows as its own.
+func fuzzText(f *testing.F, open opener, is func([]byte, *format.Format) bool) {
+	texts := textsThat(f, func(text string) bool { return is([]byte(text), everyKind) })
 	for _, text := range texts {
 		f.Add(text, []byte{}, byte(0))
 	}
@@ -124,9 +134,7 @@ func FuzzSDMXJSON(f *testing.F) { fuzzText(f, seeking(sdmx.NewJSONReader), sdmx.
 func FuzzSDMXCSV(f *testing.F)  { fuzzText(f, streamed(sdmx.NewCSVReader), sdmx.IsCSV) }
 
 func FuzzGESMES(f *testing.F) {
-	fuzzText(f, func(data []byte, f *format.Format) (importers.Reader, error) {
-		return seeking(gesmes.NewReader)(data, f)
-	}, gesmes.Is)
+	fuzzText(f, seeking(gesmes.NewReader), gesmes.Is)
 }
 
 func FuzzFixed(f *testing.F) {
@@ -144,6 +152,3 @@ func FuzzFixed(f *testing.F) {
 		_ = streamed(fixed.NewReader).load(t, []byte(text), f)
 	})
 }
-
-var _, _ = strings.Repeat, utf8.Valid
-var _ = require.True

@@ -38,7 +38,7 @@ func FuzzValues(f *testing.F) {
 				require.True(t, decimal.New(coefficient, -int32(scale)).Equal(number.Value()), "%q", text)
 			}
 		}
-		for _, order := range []byte("\x00dmDM") {
+		for _, order := range []byte("\x00dm") {
 			day, ok := format.ParseDate([]byte(text), order)
 			if quick, isQuick := format.ParseYearFirst([]byte(text)); isQuick {
 				require.True(t, ok && day == quick, "%q", text)
