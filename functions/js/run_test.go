@@ -165,7 +165,7 @@ func BenchmarkCall(b *testing.B) {
 	script, err := Compile("x.js", "if (!aimValue.equals(aimValue.toLowerCase())) aimReturnStatus = false;")
 	require.NoError(b, err)
 	for b.Loop() {
-		_, err = Rule{Script: script, Kind: format.String}.answer(t.Context(), []any{"Mill"}, nil)
+		_, err = Rule{Script: script, Kind: format.String}.answer(b.Context(), []any{"Mill"}, nil)
 	}
 	require.NoError(b, err)
 }

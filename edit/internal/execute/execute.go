@@ -131,7 +131,9 @@ func (e *Executor) rows(ctx context.Context, q program.Query, kept []program.Que
 		for {
 			var row []format.Value
 			e.locked(func() {
-				if err = e.broken; err == nil {
+				if err = e.broken; err == nil && ctx.Err() != nil {
+					err = context.Cause(ctx) // a driver may go on with the rows that it holds
+				} else if err == nil {
 					row, err = next()
 				}
 			})
