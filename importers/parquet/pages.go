@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -27,18 +26,14 @@ func checkPages(file *io.SectionReader, meta *layout.ColumnMetaData, rows int64)
 		start = meta.DictionaryPageOffset
 	}
 	end := start + min(meta.TotalCompressedSize, file.Size()-start)
-	var buffer bufio.Reader
 	var packed, unpacked []byte
 	for start < end && rows > 0 {
-		rest := io.NewSectionReader(file, start, end-start)
-		buffer.Reset(rest)
-		var header layout.PageHeader
-		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(&buffer)).Decode(&header); err != nil {
+		header, read, err := readHeader(io.NewSectionReader(file, start, end-start))
+		if err != nil {
 			return err
 		}
-		read, _ := rest.Seek(0, io.SeekCurrent)
 		size, fullSize := int64(header.CompressedPageSize), int64(header.UncompressedPageSize)
-		start += read - int64(buffer.Buffered()) + size
+		start += int64(read) + size
 		values, levels, isPacked := int64(header.DataPageHeader.V.NumValues), int64(0), true
 		if v2 := header.DataPageHeaderV2.V; header.Type == layout.DataPageV2 {
 			values, levels = int64(v2.NumValues), int64(v2.RepetitionLevelsByteLength)+int64(v2.DefinitionLevelsByteLength)
@@ -50,8 +45,7 @@ func checkPages(file *io.SectionReader, meta *layout.ColumnMetaData, rows int64)
 		}
 		if meta.Codec == layout.Lz4Raw && isPacked {
 			packed, unpacked = slices.Grow(packed[:0], int(size))[:size], slices.Grow(unpacked[:0], int(fullSize))[:fullSize]
-			_, err := io.ReadFull(&buffer, packed)
-			if err == nil {
+			if _, err = io.ReadFull(io.NewSectionReader(file, start-size, size), packed); err == nil {
 				_, err = lz4.UncompressBlock(packed[levels:], unpacked)
 			}
 			if err != nil {
@@ -60,4 +54,21 @@ func checkPages(file *io.SectionReader, meta *layout.ColumnMetaData, rows int64)
 		}
 	}
 	return nil
+}
+
+// readHeader returns the page header at the start of some pages, and its size. It decodes
+// from memory, since from a stream the library allocates any length that a field claims.
+func readHeader(pages *io.SectionReader) (header layout.PageHeader, size int, err error) {
+	const longest = 16 << 20 // its statistics may hold whole cells
+	for window := int64(256); ; window *= 16 {
+		start := make([]byte, min(window, pages.Size()))
+		if n, err := pages.ReadAt(start, 0); n < len(start) {
+			return header, 0, err
+		}
+		reader := new(thrift.CompactProtocol).NewReaderFromBytes(start)
+		header = layout.PageHeader{}
+		if err = thrift.NewDecoder(reader).Decode(&header); err == nil || window >= min(pages.Size(), longest) {
+			return header, reader.BytesRead(), err
+		}
+	}
 }

@@ -121,7 +121,7 @@ func FuzzXLS(f *testing.F) {
 	})
 }
 
-func parquetFiles(f *testing.F) (files [][]byte) {
+func parquetFiles(t testing.TB) (files [][]byte) {
 	type row struct {
 		K string  `parquet:"k,dict"`
 		S *string `parquet:"s,optional"`
@@ -138,7 +138,7 @@ func parquetFiles(f *testing.F) (files [][]byte) {
 	for _, option := range []pq.WriterOption{pq.DataPageVersion(1), pq.DataPageVersion(2), pq.Compression(&pq.Snappy), pq.Compression(&pq.Lz4Raw), pq.Compression(&pq.Zstd)} {
 		var file bytes.Buffer
 		rows := []row{{K: "a", S: &text, N: -7, X: 1.5, M: 1234, D: 19000, T: time.Unix(1e9, 0), L: []int32{1}}, {K: "b", T: time.Unix(0, 0)}}
-		require.NoError(f, pq.Write(&file, rows, option))
+		require.NoError(t, pq.Write(&file, rows, option))
 		files = append(files, withoutChecksums(file.Bytes()))
 	}
 	return files
@@ -172,6 +172,21 @@ func TestDamagedLZ4Page(t *testing.T) {
 	data := withoutChecksums(file.Bytes())
 	data[bytes.Index(data, []byte("\x08\x00\x00\x00landmark"))-1] = 0xe0 // the block now claims 14 of its 12 bytes
 	require.ErrorContains(t, seeking(parquet.NewReader).read(t, data, 0), "a page does not unpack")
+}
+
+// A page's header may claim a field of gigabytes, or a page of that size.
+func TestParquetPageHeaderWithHugeSizes(t *testing.T) {
+	const firstPage = len("PAR1")
+	huge := binary.AppendUvarint(nil, 1<<31-2)
+	for _, header := range [][]byte{
+		slices.Concat([]byte("\x15\x00\x15\x02\x15\x02\x2c\x15\x02\x15\x00\x15\x06\x15\x06\x1c\x18"), huge),
+		slices.Concat([]byte("\x15\x00\x15\x02\x15"), huge, []byte{0}),
+	} {
+		bounded(t)
+		file := parquetFiles(t)[0]
+		copy(file[firstPage:], header)
+		require.ErrorContains(t, seeking(parquet.NewReader).read(t, file, 0), "damaged")
+	}
 }
 
 func FuzzParquet(f *testing.F) {

@@ -104,7 +104,7 @@ func (open opener) read(t *testing.T, data []byte, variant byte) error {
 // fuzzText starts from the texts that a reader knows as its own.
 func fuzzText(f *testing.F, open opener, is func([]byte, *format.Format) bool) {
 	texts := textsThat(f, func(text string) bool { return is([]byte(text), everyKind) })
-	for _, text := range texts {
+	for _, text := range append(texts, "") {
 		f.Add(text, []byte{}, byte(0))
 	}
 	words := vocabularyOf(texts)
@@ -140,6 +140,7 @@ func FuzzGESMES(f *testing.F) {
 func FuzzFixed(f *testing.F) {
 	f.Add("FR 12 3.502024-01-312024Q1true\r\nDÉ  7 -1,02023-12-012023  0\n", []byte{3, 2, 5, 10, 6, 4}, byte(0))
 	f.Add("Title\nK  N\n\nab 1\nTotal\x1a", []byte{3, 0x41}, byte(2))
+	f.Add("no fields\n", []byte{}, byte(1))
 	f.Fuzz(func(t *testing.T, text string, widths []byte, variant byte) {
 		bounded(t)
 		f := &format.Format{Layout: layouts[int(variant)%len(layouts)]}

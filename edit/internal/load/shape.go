@@ -43,6 +43,8 @@ func isEmpty(row []string) bool {
 func findShape(rows [][]string, f *format.Format, traits importers.Traits) (s shape, err error) {
 	header, first := -1, slices.IndexFunc(rows, func(row []string) bool { return !isEmpty(row) })
 	switch {
+	case traits.Typed && len(rows) == 0:
+		return s, errors.New("it is empty: there is not even a header")
 	case traits.Typed:
 		header = 0
 	case f.Layout.Header == format.HeaderNo:

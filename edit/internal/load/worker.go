@@ -97,7 +97,7 @@ func (w *worker) convert(cells *importers.Cells) *store.Block {
 			c.reset(rows)
 		}
 	}
-	tile := max(tileCells/w.width, 16)
+	tile := max(tileCells/max(w.width, 1), 16)
 	for first := 0; first < rows; first += tile {
 		records := w.records[first:min(first+tile, rows)]
 		for _, c := range w.converters {
