@@ -53,7 +53,7 @@ func (b *Builder) Conform(d *Dataset, f *format.Format, at Span) bool {
 			c.add(c.mandatory, fmt.Sprintf("%s is empty", field.Name), given, fn.Labelled{Label: field.Name, Value: fn.Null})
 		}
 	}
-	b.inspectConformity(c, false)
+	b.inspectConformity(c, d, false)
 	return true
 }
 

@@ -36,12 +36,13 @@ func (b *Builder) Input(in Input) *Dataset {
 	malformed := read("malformed", table.Malformed, fn.StringType)
 	c.add(c.layout, "the record has too few or too many cells", fn.IsNull(malformed), fn.Labelled{Label: "record", Value: malformed})
 
-	b.inspectConformity(c, table.UniqueKeys)
+	b.inspectConformity(c, d, table.UniqueKeys)
 	return d
 }
 
 // inspectConformity runs the checks, and one for duplicates unless the keys are known to be unique.
-func (b *Builder) inspectConformity(c *conformity, uniqueKeys bool) {
+// The findings count against the records of judged, which is the dataset that goes on.
+func (b *Builder) inspectConformity(c *conformity, judged *Dataset, uniqueKeys bool) {
 	d := c.dataset
 	records := &Frame{d.Rel}
 	if uniqueKeys {
@@ -49,7 +50,7 @@ func (b *Builder) inspectConformity(c *conformity, uniqueKeys bool) {
 	} else if len(d.Keys) > 0 {
 		c.add(c.duplicate, "another record has the same keys", fn.IsNull(sharedKeys(d, records)))
 	}
-	c.inspect(b.InspectRecords(d, records))
+	c.inspect(b.InspectRecords(judged, records))
 }
 
 // conformity gathers the checks of one dataset against its format.
@@ -102,7 +103,7 @@ func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, ove
 	if f.Kind.Numeric() {
 		// The loader has done this for text, but a table may hold wider numbers than its format.
 		value, fits := fn.Fit(f.Value, f.Field)
-		if fits = fn.And(fits, fn.Same(value, f.Value)); !holds(f.Field, f.Value.Type()) {
+		if fits = fn.And(fits, fn.Same(value, f.Value)); !Holds(f.Field, f.Value.Type()) {
 			overlong = c.dataset.Let(f.Name+"_overlong", fn.If(fn.IsTrue(fits), overlong, fn.FullText(f.Value)))
 			f.Value = c.dataset.Let(f.Name, fn.If(fits, value, fn.Null))
 		}
@@ -118,8 +119,8 @@ func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, ove
 	}
 }
 
-// holds reports whether every number of type t fits the field.
-func holds(f format.Field, t format.Type) bool {
+// Holds reports whether every number of type t fits the field.
+func Holds(f format.Field, t format.Type) bool {
 	if f.Length == 0 {
 		return f.Kind == format.Number || t.Scale() == 0
 	}
