@@ -103,17 +103,23 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 		return err
 	}
 	wording.Title, wording.FailOnWarning = prog.Schema().Name, failOnWarning
-	if f.out != "" {
-		if err := f.write(cmd.Context(), res); err != nil {
+	prefix, asTables := strings.CutPrefix(f.out, "table:")
+	if f.out != "" && !asTables {
+		if err := res.WriteDir(cmd.Context(), f.out, f.form.options()...); err != nil {
 			return err
 		}
-	} else if len(res.Rules()) == 0 { // the datasets are then all that the program is run for
+	} else if f.out == "" && len(res.Rules()) == 0 { // the datasets are then all that the program is run for
 		if err := report.Datasets(cmd.OutOrStdout(), res, wording); err != nil {
 			return err
 		}
 	}
 	if err := report.WriteFiles(cmd.Context(), res, wording, f.reports.paths...); err != nil {
 		return err
+	}
+	if asTables { // after the reports, which show records: the run then loses its snapshot of the inputs
+		if err := writeTables(cmd.Context(), res, prefix); err != nil {
+			return err
+		}
 	}
 	if err := report.Terminal(cmd.OutOrStdout(), res, wording); err != nil {
 		return err
@@ -124,11 +130,7 @@ func (f *runFlags) run(cmd *cobra.Command, files []string) error {
 	return nil
 }
 
-func (f *runFlags) write(ctx context.Context, res *edit.Result) error {
-	prefix, asTables := strings.CutPrefix(f.out, "table:")
-	if !asTables {
-		return res.WriteDir(ctx, f.out, f.form.options()...)
-	}
+func writeTables(ctx context.Context, res *edit.Result, prefix string) error {
 	if !strings.Contains(prefix, ".") {
 		prefix += "."
 	}
