@@ -14,14 +14,15 @@ import (
 	"github.com/editgo/edit-go/sqlgen"
 )
 
-// columnsOf lists the columns of the table with one name or, failing that, another. A domain has the type that it is made from.
-const columnsOf = `SELECT CAST(CAST(relnamespace AS regnamespace) AS text) || '.' || quote_ident(relname),
-  attname, format_type(atttypid, atttypmod), b.typname, b.typtype, CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE atttypmod END
-FROM pg_class c
-JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+// nameOf gives, with its schema, the table that has one name or, failing that, another.
+const nameOf = `SELECT identity FROM pg_identify_object(CAST('pg_class' AS regclass), coalesce(to_regclass(%s), to_regclass(%s)), 0)`
+
+// columnsOf lists the columns of a table. A domain has the type that it is made from.
+const columnsOf = `SELECT attname, format_type(atttypid, atttypmod), b.typname, b.typtype, CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE atttypmod END
+FROM pg_attribute
 JOIN pg_type t ON t.oid = atttypid
 JOIN pg_type b ON b.oid = CASE t.typtype WHEN 'd' THEN t.typbasetype ELSE t.oid END
-WHERE c.oid = coalesce(to_regclass(%s), to_regclass(%s))
+WHERE attrelid = CAST(%s AS regclass) AND attnum > 0 AND NOT attisdropped
 ORDER BY attnum`
 
 // Describe takes a name as it is or, failing that, in small letters as SQL does.
@@ -31,17 +32,23 @@ func (s *session) Describe(ctx context.Context, at execute.Place) (*execute.Held
 	}
 	d := sqlgen.Postgres
 	name := d.Quote(at.Table...)
-	rows, err := execute.All(ctx, s, fmt.Sprintf(columnsOf, d.Text(name), d.Text(strings.ToLower(name))))
+	rows, err := execute.All(ctx, s, fmt.Sprintf(nameOf, d.Text(name), d.Text(strings.ToLower(name))))
 	if err != nil {
 		return nil, err
-	} else if len(rows) == 0 {
+	} else if rows[0][0] == nil {
 		return nil, execute.ErrNoTable
 	}
 	held := &execute.Held{From: format.Text(rows[0][0])}
+	if err := s.pin(ctx, held.From); err != nil {
+		return nil, err
+	}
+	if rows, err = execute.All(ctx, s, fmt.Sprintf(columnsOf, d.Text(held.From))); err != nil {
+		return nil, err
+	}
 	for _, row := range rows {
-		c := execute.HeldColumn{Name: format.Text(row[1]), Type: format.Text(row[2])}
+		c := execute.HeldColumn{Name: format.Text(row[0]), Type: format.Text(row[1])}
 		c.Value = d.Quote(c.Name)
-		switch base, modifier := row[3], format.Int(row[5]); {
+		switch base, modifier := row[2], format.Int(row[4]); {
 		case base == "bool":
 			c.Kind = format.Boolean
 		case base == "date":
@@ -52,7 +59,7 @@ func (s *session) Describe(ctx context.Context, at execute.Place) (*execute.Held
 			c.Kind, c.Scale = format.Number, scaleOf(modifier)
 		case base == "float4" || base == "float8":
 			c.Kind, c.Scale, c.Value = format.Number, execute.AnyScale, "CAST(CAST("+c.Value+" AS TEXT) AS NUMERIC)"
-		case base == "text" || base == "varchar" || base == "bpchar" || base == "citext" || base == "uuid" || row[4] == "e":
+		case base == "text" || base == "varchar" || base == "bpchar" || base == "citext" || base == "uuid" || row[3] == "e":
 			c.Kind = format.String
 			fallthrough
 		default:
