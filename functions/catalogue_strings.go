@@ -33,7 +33,7 @@ func Trim(s Expr) Expr {
 	if _, isCall := s.(*Call); isCall {
 		return opTrim.Of(StringType, s)
 	}
-	return If(MayBePadded(s), opTrim.Of(StringType, s), decoded(s))
+	return If(opPadded.Of(BooleanType, s), opTrim.Of(StringType, s), decoded(s))
 }
 
 var stringFunctions = []*Function{

@@ -8,10 +8,17 @@ import (
 
 // These describe and clean the columns of a table that is read in place.
 
+// whiteSpace is the SQL for all that Unicode counts as such, which is what the loader trims.
+const whiteSpace = blanks + " || chr(11) || chr(12) || " +
+	"'\u0085\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000'"
+
 var (
 	// Trimming is slow, so this looks only at the ends.
 	opPadded = &Op{Name: "padded", SQL: "({0} < '!' OR starts_with({0}, chr(160)) OR ends_with({0}, ' ') OR ends_with({0}, chr(9)) OR " +
 		"ends_with({0}, chr(10)) OR ends_with({0}, chr(13)) OR ends_with({0}, chr(160)))"}
+	opPaddedCell = &Op{Name: "padded", SQL: "(" + opPadded.SQL + " OR ends_with({0}, chr(11)) OR ends_with({0}, chr(12)) OR " +
+		"CASE WHEN strlen({0}) > length({0}) THEN " + opTrimCell.SQL + " <> {0} ELSE FALSE END)"}
+	opTrimCell = &Op{SQL: "trim({0}, " + whiteSpace + ")"}
 	opSize     = &Op{Name: "size", SQL: opLength.SQL}
 	opDecimals = &Op{Name: "decimals", SQL: strings.ReplaceAll(opTextScale.SQL, "{0}", "CAST({0} AS VARCHAR)"), Precedence: Additive}
 	opStored   = &Op{Name: "stored", SQL: opCast.SQL}
@@ -20,8 +27,11 @@ var (
 	opNotEmpty = &Op{SQL: "nullif({0}, '')"}
 )
 
-// MayBePadded is true if s is empty or Trim would change it, and seldom otherwise.
-func MayBePadded(s Expr) Expr { return opPadded.Of(BooleanType, s) }
+// MayBePadded is true if s is empty or TrimCell would change it, and seldom otherwise.
+func MayBePadded(s Expr) Expr { return opPaddedCell.Of(BooleanType, s) }
+
+// TrimCell returns s as the loader trims a cell of a file.
+func TrimCell(s Expr) Expr { return If(MayBePadded(s), opTrimCell.Of(StringType, s), decoded(s)) }
 
 // Size returns no less than the characters of s, and no more than its bytes.
 func Size(s Expr) Expr { return opSize.Of(PositionType, s) }

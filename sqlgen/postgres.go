@@ -93,7 +93,8 @@ var Postgres = &Dialect{
 		"trim": "btrim({0}, {1})", "strlen": "octet_length({0})", "contains": "(strpos({0}, {1}) > 0)", "chr": "chr({0})",
 		"unicode":     "CASE {0} WHEN '' THEN -1 ELSE ascii({0}) END",
 		"ascii upper": `upper({0} COLLATE "C")`, "ascii lower": `lower({0} COLLATE "C")`,
-		"padded": "(least(ascii({0}) & 127, ascii(right({0}, 1)) & 127) <= 32)", // 160 is 128 + 32
+		// White space is at most 32 past a multiple of 128, or else has the bit 8192.
+		"padded": "(least((ascii({0}) & 8319) # 8192, (ascii(right({0}, 1)) & 8319) # 8192) <= 8192 + 32)",
 		"size":   "octet_length({0})", "hash": "hash_record_extended(ROW({0...}), 0)",
 		"like":           "({0} LIKE {1} ESCAPE '')",
 		"last index":     "CASE WHEN strpos({1}, {0}) = 0 THEN 0 ELSE length({1}) - strpos(reverse({1}), reverse({0})) - length({0}) + 1 + {2} END",

@@ -82,6 +82,7 @@ func (t *Table) Read(ctx context.Context, executor *execute.Executor) (*load.Loa
 		return nil, err
 	}
 	table := &program.Table{Size: program.Size{Most: float64(rows), Exact: true}, Row: r.store(row), Unordered: t.Row == ""}
+	table.Stretches = load.TypedStretches(&t.format.Layout)
 	for i, c := range t.columns {
 		field, err := r.field(c, cells[i], facts[i], rows)
 		if err != nil {
@@ -109,7 +110,7 @@ func (r *reading) scan() (cells []fn.Expr, row fn.Expr) {
 		items = append(items, sql+" AS "+name)
 		return scan.Read("cell", name, t)
 	}
-	for _, c := range r.columns {
+	for i, c := range r.columns {
 		if c.Cell < 0 {
 			cells = append(cells, fn.Constant(c.Kind, nil))
 			continue
@@ -125,7 +126,10 @@ func (r *reading) scan() (cells []fn.Expr, row fn.Expr) {
 		if t.Kind != format.String && (c.Kind == format.String || c.Kind.IsSpelt()) {
 			cell = fn.Stored(cell, fn.StringType)
 		}
-		cells = append(cells, r.withoutMissing(cell, c))
+		if i < len(r.format.Fields) { // a carried column keeps its text
+			cell = r.withoutMissing(cell, c)
+		}
+		cells = append(cells, cell)
 	}
 	if row = fn.Null; r.Row != "" {
 		row = read(r.Row, program.RowType)
@@ -138,7 +142,7 @@ func (r *reading) scan() (cells []fn.Expr, row fn.Expr) {
 func (r *reading) withoutMissing(cell fn.Expr, c load.Column) fn.Expr {
 	kind, compared := cell.Type().Kind, cell
 	if kind == format.String {
-		compared = fn.Trim(cell)
+		compared = fn.TrimCell(cell)
 	}
 	var markers []fn.Expr
 	for _, text := range slices.Concat(c.Missing, r.format.Layout.Missing) {
@@ -168,11 +172,20 @@ func (r *reading) field(c load.Column, cell fn.Expr, f facts, rows int) (field p
 		if field.Type, err = r.numberType(c, f); err != nil {
 			return field, err
 		}
-		cell = fn.Stored(cell, field.Type)
+		if !field.Type.IsApproximate() {
+			cell = fn.Stored(cell, field.Type)
+		} else if c.Length > 0 {
+			cell = r.withinLength(cell, c, &field)
+		} else {
+			cell, r.notes = fn.Stored(cell, field.Type), append(r.notes, load.Approximate(c.Name))
+		}
+	case c.Kind == format.Date && !(isDate(f.least) && isDate(f.most)):
+		within := fn.And(fn.Compare(cell, fn.GreaterOrEqual, fn.Constant(format.Date, "0001-01-01")), fn.Compare(cell, fn.LessOrEqual, fn.Constant(format.Date, "9999-12-31")))
+		field.Mistyped, cell = r.store(textUnless(within, cell)), fn.If(within, cell, fn.Null)
 	case c.Kind.IsSpelt():
 		return field, r.respell(cell, &field)
 	case f.padded == true && !c.Verbatim:
-		cell, field.Complete = fn.NotEmpty(fn.Trim(cell)), false
+		cell, field.Complete = fn.NotEmpty(fn.TrimCell(cell)), false
 	}
 	field.Column = r.store(cell)
 	return field, nil
@@ -190,11 +203,29 @@ func (r *reading) numberType(c load.Column, f facts) (format.Type, error) {
 	if decimals > 0 && c.Kind == format.Integer {
 		return format.Type{}, fmt.Errorf("the column %s has decimals, but its field is %s", column.Name, c.Kind.Noun())
 	}
-	t := format.Exact(c.Kind, bound, decimals)
-	if t.IsApproximate() {
-		r.notes = append(r.notes, load.Approximate(c.Name))
-	}
-	return t, nil
+	return format.Exact(c.Kind, bound, decimals), nil
+}
+
+// withinLength sets aside the numbers that are too long for their field. The run could not tell them once they were floats.
+func (r *reading) withinLength(cell fn.Expr, c load.Column, field *program.StoredField) fn.Expr {
+	most := decimal.New(1, int32(c.Length-c.Decimals)).Sub(decimal.New(1, -int32(c.Decimals)))
+	fits := fn.And(
+		fn.Compare(fn.Decimals(cell), fn.LessOrEqual, fn.Int(c.Decimals)),
+		fn.Compare(cell, fn.GreaterOrEqual, fn.Constant(c.Kind, most.Neg())),
+		fn.Compare(cell, fn.LessOrEqual, fn.Constant(c.Kind, most)))
+	field.Type, field.Overlong = c.DeclaredType(), r.store(textUnless(fits, cell))
+	return fn.If(fits, fn.Stored(cell, field.Type), fn.Null)
+}
+
+// textUnless returns the text of a cell, or null if it passes a test.
+func textUnless(test, cell fn.Expr) fn.Expr {
+	return fn.If(test, fn.Null, fn.Stored(cell, fn.StringType))
+}
+
+// isDate reports whether a text, unless null, is a date that a file could have. A database also has infinity, and years BC.
+func isDate(text format.Value) bool {
+	_, ok := format.ParseYearFirst([]byte(format.Text(text)))
+	return ok || text == nil
 }
 
 // respell stores a field of periods, or the like, by reading here each different text that it has.

@@ -15,9 +15,13 @@ import (
 type facts struct {
 	// present counts the cells that are not null, if a rule asks for all.
 	present format.Value
-	// least, most and decimals are a number's, and longest and padded a string's.
+	// least and most are a number's or a date's, decimals a number's, and longest and padded a string's.
 	least, most, decimals, longest, padded format.Value
 }
+
+// usedScale is the most decimals of a column that its values are taken to need. A type such as
+// numeric(38, 18) has more in reserve, which would make its products approximate.
+const usedScale = 4
 
 // measure goes over the table once or, if it finds NaN, makes that null in cells and goes over it again.
 func (r *reading) measure(cells []fn.Expr) (rows int, all []facts, err error) {
@@ -38,12 +42,14 @@ func (r *reading) measure(cells []fn.Expr) (rows int, all []facts, err error) {
 		if c.Mandatory || slices.Contains(r.format.Keys, i) {
 			ask(fn.CountOf(cell, program.MaxRows), &f.present)
 		}
-		switch {
-		case c.Kind.Numeric():
+		if c.Kind.Numeric() || c.Kind == format.Date {
 			// As text, since they may be infinite. NaN is above all numbers.
 			ask(fn.Stored(fn.MinOf(cell), fn.StringType), &f.least)
 			ask(fn.Stored(fn.MaxOf(cell), fn.StringType), &f.most)
-			if scale := r.Columns[c.Cell].Scale; scale == execute.AnyScale || scale > 0 && c.Kind == format.Integer {
+		}
+		switch {
+		case c.Kind.Numeric():
+			if scale := r.Columns[c.Cell].Scale; scale == execute.AnyScale || scale > usedScale || scale > 0 && c.Kind == format.Integer {
 				ask(fn.MaxOf(fn.Decimals(cell)), &f.decimals)
 			} else {
 				f.decimals = decimal.NewFromInt(int64(scale))
@@ -86,6 +92,9 @@ func (r *reading) hasUniqueKeys(table *program.Table) (bool, error) {
 	var keys []fn.Expr
 	for _, key := range r.format.Keys {
 		f := table.Fields[key]
+		if declared := r.format.Fields[key]; declared.Kind.Numeric() && !program.Holds(declared, f.Type) {
+			return false, nil // the keys that are too long all become null
+		}
 		keys = append(keys, scan.Read(f.Name, f.Column, f.Type))
 	}
 	// Hashes take far less memory than keys. If two agree by chance, the run only does that search.

@@ -40,6 +40,11 @@ func (l *loader) stretch(before []program.Stretch) []program.Stretch {
 	return append(before, next)
 }
 
+// TypedStretches returns the Stretches of a table that is read in place.
+func TypedStretches(layout *format.Layout) []program.Stretch {
+	return []program.Stretch{{Spelling: spelling{layout: layout, traits: importers.Traits{Typed: true}}}}
+}
+
 // firstVotes returns the votes that a loader starts with: none, unless it rereads cells of an input.
 func (l *loader) firstVotes() map[*dilemma]*votes {
 	first := map[*dilemma]*votes{}
