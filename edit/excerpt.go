@@ -81,6 +81,8 @@ type excerpter struct {
 	excerpt Excerpt
 	members map[group][]int64
 	places  map[place][]*Record
+	// chosen is the dataset with only the records of the excerpt.
+	chosen *program.Dataset
 }
 
 // A group is known by the code of a check on it, and the ROW of its findings.
@@ -153,6 +155,7 @@ func (x *excerpter) readRecords(ctx context.Context) error {
 	d := x.dataset.Clone()
 	keys := d.KeyText(d.Keys)
 	d.Rel = program.NewFilter(d.Rel, x.wanted(d.Row, keys))
+	x.chosen = d
 	q, n := d.Query(program.Field.Text), len(d.Fields)
 	q.Defs = append(q.Defs, program.Define("record", d.Row), program.Define("keys", keys))
 	err := x.each(ctx, q, func(row []format.Value) {
@@ -185,6 +188,9 @@ func (x *excerpter) readFindings(ctx context.Context) error {
 	if !slices.ContainsFunc(x.plan.Rules, func(r *program.Rule) bool { return r.Findings > 0 && r.Dataset == x.dataset.Name }) {
 		return nil
 	}
+	if fn.IsNullLiteral(x.dataset.Row) && !x.executor.IsEmbedded() {
+		return x.traceFindings(ctx)
+	}
 	q := x.plan.Findings(0).Brief
 	q.Rel = program.NewFilter(q.Rel, x.wanted(q.Defs[1].Expr, q.Defs[2].Expr))
 	return x.each(ctx, q, func(row []format.Value) {
@@ -203,6 +209,22 @@ func (x *excerpter) readFindings(ctx context.Context) error {
 			record.Findings = append(record.Findings, f)
 		}
 	})
+}
+
+// traceFindings is for the records of a table, whose KEYS may be absent or shared, and are not those of their groups.
+func (x *excerpter) traceFindings(ctx context.Context) error {
+	d := x.chosen.Clone()
+	position := d.Frame.Position(d.Order)
+	for _, q := range x.plan.FindingsOn(d, position) {
+		if err := x.each(ctx, q, func(row []format.Value) {
+			if f, i := x.findingOf(row), int(whole(row[len(row)-1]))-1; !f.Unjudged && i < len(x.excerpt.Records) {
+				x.excerpt.Records[i].Findings = append(x.excerpt.Records[i].Findings, f)
+			}
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (x *excerpter) readChanges(ctx context.Context) error {

@@ -40,12 +40,7 @@ func (p *Plan) Memberships(d *Dataset, wanted func(row fn.Expr) fn.Expr, most in
 		if slices.Contains(v.theirs, in.row) {
 			continue // its findings name their records
 		}
-		var codes []int
-		for i, c := range p.checks {
-			if c.inspection == in && c.Log != nil && c.Rule.Findings > 0 && c.Rule.Dataset == d.Name {
-				codes = append(codes, i+1)
-			}
-		}
+		codes := p.failing(in, d)
 		if codes == nil {
 			continue
 		}
@@ -57,6 +52,32 @@ func (p *Plan) Memberships(d *Dataset, wanted func(row fn.Expr) fn.Expr, most in
 		all = append(all, Membership{codes, Query{NewFilter(frame.Rel, early), DefineAll([]fn.Expr{first, d.Row}), Ascending(first, d.Row)}})
 	}
 	return all
+}
+
+// failing returns the codes of the checks of an inspection that have findings on d.
+func (p *Plan) failing(in *Inspection, d *Dataset) (codes []int) {
+	for i, c := range p.checks {
+		if c.inspection == in && c.Log != nil && c.Rule.Findings > 0 && c.Rule.Dataset == d.Name {
+			codes = append(codes, i+1)
+		}
+	}
+	return codes
+}
+
+// FindingsOn asks for the findings that count against each record of d, by running their rules
+// again. A row is that of a Brief query, and then the record's place. The plan must have been tallied.
+func (p *Plan) FindingsOn(d *Dataset, place fn.Expr) (queries []Query) {
+	for _, v := range JoinVerdicts(d.Verdicts).list {
+		for codes := range slices.Chunk(p.failing(v.inspection, d), PassSize) {
+			rel, code, keys, values := v.inspection.failures(codes)
+			brief := []fn.Expr{code, fn.Cast(v.inspection.row, RowType), fn.Cast(keys, fn.StringType), fn.Cast(values, fn.StringType)}
+			found := NewAggregate(rel, DefineAll(slices.Concat(brief, v.theirs))...)
+			columns := Columns(found.Keys)
+			brief, theirs := columns[:len(brief):len(brief)], columns[len(brief):]
+			queries = append(queries, Query{Rel: NewJoin(Inner, d.Rel, found, SameKeys(v.own, theirs)), Defs: DefineAll(append(brief, place)), Order: Ascending(fn.Abs(brief[0]))})
+		}
+	}
+	return queries
 }
 
 // amongFirst returns whether a row is one of the first n of its partition.

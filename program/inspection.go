@@ -83,8 +83,17 @@ func (in *Inspection) Close() {
 	in.changes = nil
 }
 
-// findFailures gives a failure its check's code, negated if the outcome is unknown.
 func (in *Inspection) findFailures(log *Log, codes []int) {
+	rel, code, keys, values := in.failures(codes)
+	if log == nil {
+		in.builder.plan.countFailures(rel, code)
+		return
+	}
+	log.add(rel, code, in.row, keys, values)
+}
+
+// failures returns a row for each failure of some checks, with its check's code, negated if the outcome is unknown.
+func (in *Inspection) failures(codes []int) (_ Rel, code, keysText, valuesText fn.Expr) {
 	plan := in.builder.plan
 	var outcomes []Def
 	var keys, values []fn.Expr
@@ -96,12 +105,8 @@ func (in *Inspection) findFailures(log *Log, codes []int) {
 	rel, position := NewFailures(in.frame.Rel, outcomes)
 	failed := &Frame{rel}
 	check := failed.Let("check", codeAt(fn.Abs(position), codes))
-	code := fn.If(fn.Compare(position, fn.Less, fn.Int(0)), fn.Neg(check), check)
-	if log == nil {
-		plan.countFailures(failed.Rel, code)
-		return
-	}
-	log.add(failed.Rel, code, in.row, pick(check, codes, keys), pick(check, codes, values))
+	code = fn.If(fn.Compare(position, fn.Less, fn.Int(0)), fn.Neg(check), check)
+	return failed.Rel, code, pick(check, codes, keys), pick(check, codes, values)
 }
 
 func (in *Inspection) findChanges(codes []int) {

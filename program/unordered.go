@@ -25,11 +25,16 @@ func (b *Builder) order(d *Dataset, scan *Scan) (order []SortKey) {
 			fields = append(fields, i)
 		}
 	}
-	for _, i := range fields {
-		f := table.Fields[i]
-		if standIn, ok := scan.Read(f.Name+"_order", f.Column, f.Type).(*Column); ok {
+	add := func(name, column string, t format.Type) {
+		if standIn, ok := scan.Read(name+"_order", column, t).(*Column); ok {
 			b.standIns, order = append(b.standIns, standIn), append(order, SortKey{Expr: standIn})
 		}
+	}
+	for _, i := range fields {
+		f := table.Fields[i]
+		add(f.Name, f.Column, f.Type)
+		add(f.Name, f.Mistyped, fn.StringType)
+		add(f.Name, f.Overlong, fn.StringType)
 	}
 	return order
 }

@@ -130,3 +130,27 @@ func TestAStepWithAFormatCanBeSplit(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "N\n100\n", written(t, res.Invalid("d")))
 }
+
+func TestExcerptsMarkTheRightRecords(t *testing.T) {
+	db := newDatabase(t, `CREATE TABLE d (g text, y int, x int);
+		INSERT INTO d VALUES ('b', 2, 1), ('a', 1, 5), ('c', 1, -1), ('a', 1, -5), ('b', 1, 3), ('c', 1, -1)`)
+	const fields = "FIELDS { G { TYPE STRING; } Y { TYPE NUMBER; } X { TYPE NUMBER; } }"
+	for format, want := range map[string][]string{
+		fields:                 {"a 1 -5 sign", "a 1 5", "b 1 3 few", "b 2 1 few", "c 1 -1 sign", "c 1 -1 sign"},
+		"KEYS G, Y; " + fields: {"a 1 -5 duplicate sign", "a 1 5 duplicate", "b 1 3 few", "b 2 1 few", "c 1 -1 duplicate sign", "c 1 -1 duplicate sign"},
+	} {
+		res, err := db.check(format, `VALIDATION v { INPUT d; RULES { RECORD sign { CONDITION X > 0; }
+			VERTICAL few { EXPRESSION { KEYS G, Y; TRKEYS Y; CONDITION sum(X[*]) <> 4; } } } }`)
+		require.NoError(t, err)
+		excerpt, err := res.Excerpt(t.Context(), "d", edit.Selection{Whole: 10})
+		require.NoError(t, err)
+		var got []string
+		for _, record := range excerpt.Records {
+			for _, f := range record.Findings {
+				record.Cells = append(record.Cells, f.Rule)
+			}
+			got = append(got, strings.Join(record.Cells, " "))
+		}
+		assert.Equal(t, want, got)
+	}
+}
