@@ -183,7 +183,7 @@ func TestUnsuitableTablesAreRefused(t *testing.T) {
 	} {
 		source := edit.Text("p.edit", "FORMAT f { FIELDS { N { TYPE NUMBER; } } } PROGRAM p { INPUT f d; STEPS {} }")
 		_, err := db.run(t.Context(), db.owner, source, edit.Inputs{"d": edit.Table(table)})
-		assert.ErrorContains(t, err, message)
+		require.ErrorContains(t, err, message)
 	}
 	db.awaitNoRun()
 }

@@ -179,7 +179,7 @@ func (r *reading) field(c load.Column, cell fn.Expr, f facts, rows int) (field p
 		} else {
 			cell, r.notes = fn.Stored(cell, field.Type), append(r.notes, load.Approximate(c.Name))
 		}
-	case c.Kind == format.Date && !(isDate(f.least) && isDate(f.most)):
+	case c.Kind == format.Date && (!isDate(f.least) || !isDate(f.most)):
 		within := fn.And(fn.Compare(cell, fn.GreaterOrEqual, fn.Constant(format.Date, "0001-01-01")), fn.Compare(cell, fn.LessOrEqual, fn.Constant(format.Date, "9999-12-31")))
 		field.Mistyped, cell = r.store(textUnless(within, cell)), fn.If(within, cell, fn.Null)
 	case c.Kind.IsSpelt():
