@@ -10,7 +10,7 @@ var (
 
 // pooled returns the Build of a function of one list, made of all its arguments.
 func pooled(f func(List) Expr) func([]Expr) Expr {
-	return func(args []Expr) Expr { return f(Flatten(args...)) }
+	return func(args []Expr) Expr { return f(flatten(args...)) }
 }
 
 var listFunctions = []*Function{
@@ -77,7 +77,7 @@ var listFunctions = []*Function{
 	{
 		Name: "isIdentical", Params: anyList, Variadic: true, Doc: "Whether each list, taken alone, has only equal values.",
 		Build: func(args []Expr) Expr {
-			return And(each(args, func(x Expr) Expr { return Flatten(x).Identical() })...)
+			return And(each(args, func(x Expr) Expr { return flatten(x).Identical() })...)
 		},
 		Examples: []Example{{"isIdentical(1, 2)", "true"}},
 	},
@@ -86,7 +86,7 @@ var listFunctions = []*Function{
 		Build: func(args []Expr) Expr {
 			lists := make([]List, len(args))
 			for i, x := range args {
-				lists[i] = Flatten(x)
+				lists[i] = flatten(x)
 			}
 			return Unique(lists...)
 		},

@@ -16,7 +16,7 @@ var logicFunctions = []*Function{
 	{
 		Name: "in", Params: []Param{{Name: "x", Alike: true}, {Name: "list", Alike: true, List: true}}, Variadic: true,
 		Doc:      "Whether x is in the list, whose nulls are ignored.",
-		Build:    func(args []Expr) Expr { return Flatten(args[1:]...).Contains(args[0]) },
+		Build:    func(args []Expr) Expr { return flatten(args[1:]...).Contains(args[0]) },
 		Examples: []Example{{"in(2, 1, 2.0)", "true"}, {"in('c', 'a', NULL)", "false"}, {"in(NULL, 1)", "null"}},
 	},
 	{

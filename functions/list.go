@@ -42,8 +42,8 @@ func listOf(t format.Type) format.Type {
 	return t
 }
 
-// Flatten returns one list of any mix of values and lists.
-func Flatten(xs ...Expr) List {
+// flatten returns one list of any mix of values and lists.
+func flatten(xs ...Expr) List {
 	var list List
 	for _, x := range xs {
 		if inner, ok := x.(List); ok {

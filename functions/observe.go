@@ -29,7 +29,7 @@ func Settle(x Expr, observe Observer) Expr {
 		scale = max(SignificantDigits-1-int(math.Floor(math.Log10(least))), 0)
 	}
 	if t := observedType(x.Type().Kind, seen[0], scale); t.IsExact() {
-		return Decimalise(x, t)
+		return decimalise(x, t)
 	}
 	return printable(x)
 }

@@ -35,9 +35,9 @@ func Significant(x Expr) Expr {
 	return opSignificant.Of(format.Approximate(t.Kind, format.Above(t.Bound())), Float(x))
 }
 
-// Decimalise returns the approximate number x, taken to SignificantDigits, as
+// decimalise returns the approximate number x, taken to SignificantDigits, as
 // the exact type t. Decimals past t's are rounded.
-func Decimalise(x Expr, t format.Type) Expr { return opThroughText.Of(t, Significant(x)) }
+func decimalise(x Expr, t format.Type) Expr { return opThroughText.Of(t, Significant(x)) }
 
 // Floor returns the greatest whole number that is not above x.
 func Floor(x Expr) Expr { return toWhole(opFloor, decimal.Decimal.Floor, x) }
@@ -125,9 +125,9 @@ func roundTo(x Expr, decimals int) Expr {
 		}
 		return rounded
 	case decimals < 0:
-		return Decimalise(roundFloat(x, Int(decimals)), t)
+		return decimalise(roundFloat(x, Int(decimals)), t)
 	}
-	return Decimalise(x, t)
+	return decimalise(x, t)
 }
 
 // roundFloat rounds x once it is shifted, since the shift itself may move it off a half.

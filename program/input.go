@@ -13,7 +13,7 @@ import (
 func (b *Builder) Input(in Input) *Dataset {
 	table := b.binding.Tables[in.Name]
 	if table == nil {
-		table = DeclaredTable(in.Name, in.Format)
+		table = declaredTable(in.Name, in.Format)
 	}
 	scan := NewScan(table)
 	read := scan.Read
@@ -159,8 +159,8 @@ func counted(rel Rel, keys []fn.Expr) (groups *Aggregate, count fn.Expr) {
 	return groups, groups.Reduce("records", fn.CountWhere(fn.True, rel.Size().Most))
 }
 
-// Repeated returns a row for each combination of keys that several rows of rel have.
-func Repeated(rel Rel, keys []fn.Expr) Rel {
+// repeated returns a row for each combination of keys that several rows of rel have.
+func repeated(rel Rel, keys []fn.Expr) Rel {
 	groups, count := counted(rel, keys)
 	return NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1)))
 }

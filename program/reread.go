@@ -107,7 +107,7 @@ func (b *Builder) reread(q Query, origin int, field format.Field, at Span) *Tabl
 		}
 		b.stopped = fmt.Errorf("%s: %w", at, err)
 	}
-	return DeclaredTable(field.Name+"_values", &format.Format{Fields: []format.Field{field, {Name: "[text]", Kind: format.String}}})
+	return declaredTable(field.Name+"_values", &format.Format{Fields: []format.Field{field, {Name: "[text]", Kind: format.String}}})
 }
 
 // CheckReading adds to an inspection the findings of the loader on the cells of a field of d.

@@ -61,8 +61,8 @@ func (t *Table) Columns() iter.Seq2[string, format.Type] {
 	}
 }
 
-// DeclaredTable returns the table that a format describes when there is no data.
-func DeclaredTable(name string, f *format.Format) *Table {
+// declaredTable returns the table that a format describes when there is no data.
+func declaredTable(name string, f *format.Format) *Table {
 	t := &Table{Name: name, Size: Size{Most: MaxRows}}
 	for _, field := range f.Fields {
 		t.Fields = append(t.Fields, StoredField{Name: field.Name, Column: field.Name, Type: field.DeclaredType(), Longest: math.MaxInt})

@@ -7,7 +7,7 @@ import fn "github.com/editgo/edit-go/functions"
 func (b *Builder) Unchecked(in Input) (*Dataset, *Table) {
 	table := b.binding.Tables[in.Name]
 	if table == nil {
-		table = DeclaredTable(in.Name, in.Format)
+		table = declaredTable(in.Name, in.Format)
 	}
 	scan := NewScan(table)
 	d := &Dataset{Name: in.Name, Frame: Frame{scan}, Row: scan.Read("record", table.Row, fn.CountType(table.Size.Most))}

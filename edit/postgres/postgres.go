@@ -85,8 +85,8 @@ func (s *session) start(ctx context.Context) error {
 		return fmt.Errorf("the database's encoding is %s; strings compare and count rightly only in UTF8", encoding)
 	}
 	results, err := s.conn.Exec(ctx, strings.Join(sqlgen.Postgres.Settings, "; ")+"; COMMIT; "+begin+"; "+
-		// A client that is killed cannot cancel its query, so the server must look for it. On Windows it cannot.
-		"SELECT set_config(name, '1s', false) FROM pg_settings WHERE name = 'client_connection_check_interval' AND version() !~* 'visual|mingw'; "+
+		// A client that is killed cannot cancel its query, so the server must look for it. Only on Linux can every version do that.
+		"SELECT set_config(name, '1s', false) FROM pg_settings WHERE name = 'client_connection_check_interval' AND version() ~ 'linux'; "+
 		"SELECT has_database_privilege(current_database(), 'TEMP') AND current_setting('transaction_read_only') = 'off'; "+savepoint).ReadAll()
 	if err != nil {
 		return explain(ctx, err)

@@ -177,7 +177,7 @@ func TestUnsuitableTablesAreRefused(t *testing.T) {
 	for table, message := range map[string]string{
 		"texts":   "input d (texts): the column n is of type text, but its field is a whole number",
 		"halves":  "the column n has decimals, but its field is a whole number",
-		"endless": "the column n has the value Infinity",
+		"endless": "the column n has a value that is infinite",
 		"other":   "missing column",
 		`a"; --`:  "the database has no such table",
 	} {

@@ -58,13 +58,13 @@ func Quotient(a, b fn.Expr) fn.Expr {
 	return opQuotient.Of(a.Type(), a, b)
 }
 
-// DecimalPlaces is how many decimals a decimal can have.
-const DecimalPlaces = 32
+// decimalPlaces is how many decimals a decimal can have.
+const decimalPlaces = 32
 
 // DecimalQuotient divides exact numbers to as many decimals as fit. b must not be 0.
 func DecimalQuotient(a, b fn.Expr) fn.Expr {
 	ta, tb := a.Type(), b.Type()
-	scale := min(DecimalPlaces, format.MaxDigits-1-ta.WholeDigits()-tb.Scale())
+	scale := min(decimalPlaces, format.MaxDigits-1-ta.WholeDigits()-tb.Scale())
 	shift := scale + tb.Scale() - ta.Scale()
 	if !ta.IsExact() || !tb.IsExact() || scale < fn.SignificantDigits || shift < 0 {
 		return fn.Div(a, b)

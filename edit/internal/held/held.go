@@ -196,7 +196,7 @@ func (r *reading) numberType(c load.Column, f facts) (format.Type, error) {
 	for _, text := range []format.Value{f.least, f.most} {
 		extreme, err := decimal.NewFromString(format.Text(text))
 		if bound = max(bound, format.Above(extreme.Abs().InexactFloat64())); err != nil || math.IsInf(bound, 0) {
-			return format.Type{}, fmt.Errorf("the column %s has the value %.20s, which is not %s", column.Name, text, c.Kind.Noun())
+			return format.Type{}, fmt.Errorf("the column %s has a value that is infinite, or past 1e308", column.Name)
 		}
 	}
 	decimals := max(number(f.decimals), 0)
