@@ -137,11 +137,11 @@ func (f *Function) Mistakes(args []Expr) []ArgError {
 
 // converted returns a copy of args in which string constants are the dates or periods that f needs.
 func (f *Function) converted(args []Expr) (_ []Expr, mistakes []ArgError) {
-	converted := slices.Clone(args)
+	converted, timeKind := slices.Clone(args), TimeKind(args...)
 	for i, arg := range args {
 		p := f.Param(i)
 		if p.Alike {
-			p.Kind = TimeKind(args...)
+			p.Kind = timeKind
 		}
 		x, err := Convert(arg, p.Kind)
 		if period, periodErr := Convert(arg, format.Period); err != nil && p.OrPeriod && periodErr == nil {

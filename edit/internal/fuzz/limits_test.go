@@ -126,6 +126,7 @@ func TestDefinitionsWithinTheLimits(t *testing.T) {
 		"EDIT chain":     editRule("", "X = 0"+numbered(" OR X = @", 9990)),
 		"EDIT arguments": editRule("FUNCTION f(a BOOLEAN) RETURNS BOOLEAN { RETURN a AND a; }", nested("f(", "X > 0", ")", 60)),
 		"EDIT cube":      editCube(16),
+		"EDIT list":      editRule("", "in(X"+numbered(", @", 20_000)+")"),
 		"VTL sums":       doubled("a + a"),
 		"VTL quotients":  doubled("a / a"),
 		"VTL items":      vtlScript("r <- d[calc Y := X" + numbered(", Y@ := X"+times("+X", 20), 600) + "];"),
