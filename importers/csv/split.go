@@ -38,7 +38,7 @@ func (d *dialect) split(cells *importers.Cells) (unclosed int) {
 	separator, otherQuotes := d.separator, strings.ReplaceAll(d.quotes, `"`, "")
 	cells.Quoting = true
 	start, rowStart, hasCR := 0, 0, !d.keepsCR && bytes.IndexByte(text, '\r') >= 0
-	for base := 0; base < len(text); base = max(base+64, start) {
+	for base := 0; base < len(text) && !isFarTooWide(spans, ends); base = max(base+64, start) {
 		marks := specials(text[base:], separator)
 		for i := range len(otherQuotes) {
 			marks |= specials(text[base:], otherQuotes[i])
@@ -74,6 +74,12 @@ func (d *dialect) split(cells *importers.Cells) (unclosed int) {
 	}
 	cells.Spans, cells.Ends = spans, ends
 	return -1
+}
+
+// isFarTooWide reports whether the row being split will surely be refused, so that its other cells need take no memory.
+func isFarTooWide(spans []importers.Span, ends []int32) bool {
+	const most = 20 * importers.MaxColumns
+	return len(spans) > most && (len(ends) == 0 || len(spans)-int(ends[len(ends)-1]) > most)
 }
 
 // specials returns a bit for each of the first 64 bytes of text that is the
