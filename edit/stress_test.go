@@ -13,12 +13,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/report"
@@ -113,38 +113,39 @@ func uses() []use {
 
 func TestConcurrentRunsOfAllKinds(t *testing.T) {
 	e, shared, all := watchedEngine(t), stressProgram(t, 10), uses()
-	var runs sync.WaitGroup
+	var runs errgroup.Group
 	for i := range 32 {
 		prog, bound, records, dir := shared, 10, 100+i, t.TempDir()
 		if i%2 == 1 { // its Go function has the name of every other's
 			prog, bound = stressProgram(t, i), i
 		}
-		runs.Go(func() {
+		runs.Go(func() error {
 			res, err := e.Run(t.Context(), prog, stressInputs(csv(series(records))))
-			if !assert.NoError(t, err) {
-				return
+			if err != nil {
+				return err
 			}
-			var readers sync.WaitGroup
+			var readers errgroup.Group
 			for _, u := range []use{all[i%len(all)], all[(i+5)%len(all)]} {
-				readers.Go(func() { assert.NoError(t, u.do(t.Context(), res, dir), u.name) })
+				readers.Go(func() error { return u.do(t.Context(), res, dir) })
 			}
 			findings, err := count(res.Findings())
-			readers.Wait()
-			assert.NoError(t, errors.Join(err, res.Close()))
 			assert.Equal(t, [3]int64{int64(bound), 0, 3}, [3]int64{res.Rules()[0].Passed, res.Rules()[1].Failed, res.Dataset("cube").Len})
 			assert.Equal(t, records-bound, findings)
+			return errors.Join(err, readers.Wait(), res.Close())
 		})
-		runs.Go(func() { // and beside each, one that is cancelled
+		runs.Go(func() error { // and beside each, one that is cancelled
 			ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i*i)*time.Millisecond/2)
 			defer cancel()
-			if res, err := e.Run(ctx, prog, stressInputs(csv(series(records)))); err == nil {
-				assert.NoError(t, res.Close())
-			} else {
-				assert.ErrorIs(t, err, context.DeadlineExceeded)
+			res, err := e.Run(ctx, prog, stressInputs(csv(series(records))))
+			if errors.Is(err, context.DeadlineExceeded) {
+				return nil
+			} else if err != nil {
+				return err
 			}
+			return res.Close()
 		})
 	}
-	runs.Wait()
+	require.NoError(t, runs.Wait())
 }
 
 // cancelAtRandom times a step, and then repeats it with a cancel at seeded moments of that
