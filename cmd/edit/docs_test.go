@@ -2,6 +2,9 @@ package main
 
 import (
 	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -146,4 +149,39 @@ func TestEveryFlagIsInDocs(t *testing.T) {
 			assert.True(t, strings.Contains(manual, "--"+flag.Name), "edit %s --%s", cmd.Name(), flag.Name)
 		})
 	}
+}
+
+// The Go in the docs is fragments, which cannot be compiled. What they name must be there.
+func TestGoNamesInDocs(t *testing.T) {
+	declared := map[string]bool{}
+	for _, dir := range []string{"edit", "edit/report", "edit/edittest", "edit/inbox", "edit/server", "importers/remote", "importers/s3"} {
+		paths, err := filepath.Glob(filepath.Join(repository, dir, "*.go"))
+		require.NoError(t, err)
+		for _, path := range paths {
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+			require.NoError(t, err)
+			ast.FileExports(file)
+			for node := range ast.Preorder(file) {
+				switch n := node.(type) {
+				case *ast.FuncDecl:
+					if n.Recv == nil {
+						declared[file.Name.Name+"."+n.Name.Name] = true
+					}
+				case *ast.TypeSpec:
+					declared[file.Name.Name+"."+n.Name.Name] = true
+				case *ast.ValueSpec:
+					declared[file.Name.Name+"."+n.Names[0].Name] = true
+				}
+			}
+		}
+	}
+	mention := regexp.MustCompile(`\b(?:edit|report|edittest|inbox|server|remote|s3)\.[A-Z]\w*`)
+	eachPage(t, func(t *testing.T, _, text string) {
+		if strings.HasPrefix(text, "# Python") {
+			return
+		}
+		for _, name := range mention.FindAllString(text, -1) {
+			assert.True(t, declared[name], name)
+		}
+	})
 }
