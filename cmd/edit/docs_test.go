@@ -125,7 +125,8 @@ func TestLinksInDocs(t *testing.T) {
 	eachPage(t, func(t *testing.T, dir, text string) {
 		for _, match := range link.FindAllStringSubmatch(blockPattern.ReplaceAllString(text, ""), -1) {
 			_, err := os.Stat(filepath.Join(dir, match[1]))
-			if !assert.NoError(t, err) || match[2] == "" {
+			require.NoError(t, err)
+			if match[2] == "" {
 				continue
 			}
 			target := text
@@ -142,12 +143,11 @@ func TestLinksInDocs(t *testing.T) {
 }
 
 func TestEveryFlagIsInDocs(t *testing.T) {
-	var manual string
-	eachPage(t, func(_ *testing.T, _, text string) { manual += text })
+	var mentioned []string
+	mention := regexp.MustCompile(`--[a-z-]+`)
+	eachPage(t, func(_ *testing.T, _, text string) { mentioned = append(mentioned, mention.FindAllString(text, -1)...) })
 	for _, cmd := range rootCommand().Commands() {
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			assert.True(t, strings.Contains(manual, "--"+flag.Name), "edit %s --%s", cmd.Name(), flag.Name)
-		})
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { assert.Contains(t, mentioned, "--"+flag.Name, cmd.Name()) })
 	}
 }
 
