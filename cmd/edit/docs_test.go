@@ -2,6 +2,9 @@ package main
 
 import (
 	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -122,7 +125,8 @@ func TestLinksInDocs(t *testing.T) {
 	eachPage(t, func(t *testing.T, dir, text string) {
 		for _, match := range link.FindAllStringSubmatch(blockPattern.ReplaceAllString(text, ""), -1) {
 			_, err := os.Stat(filepath.Join(dir, match[1]))
-			if !assert.NoError(t, err) || match[2] == "" {
+			require.NoError(t, err)
+			if match[2] == "" {
 				continue
 			}
 			target := text
@@ -139,11 +143,45 @@ func TestLinksInDocs(t *testing.T) {
 }
 
 func TestEveryFlagIsInDocs(t *testing.T) {
-	var manual string
-	eachPage(t, func(_ *testing.T, _, text string) { manual += text })
+	var mentioned []string
+	mention := regexp.MustCompile(`--[a-z-]+`)
+	eachPage(t, func(_ *testing.T, _, text string) { mentioned = append(mentioned, mention.FindAllString(text, -1)...) })
 	for _, cmd := range rootCommand().Commands() {
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			assert.True(t, strings.Contains(manual, "--"+flag.Name), "edit %s --%s", cmd.Name(), flag.Name)
-		})
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { assert.Contains(t, mentioned, "--"+flag.Name, cmd.Name()) })
 	}
+}
+
+// The Go in the docs is fragments, which cannot be compiled. What they name must be there.
+func TestGoNamesInDocs(t *testing.T) {
+	declared := map[string]bool{}
+	for _, dir := range []string{"edit", "edit/report", "edit/edittest", "edit/inbox", "edit/server", "importers/remote", "importers/s3"} {
+		paths, err := filepath.Glob(filepath.Join(repository, dir, "*.go"))
+		require.NoError(t, err)
+		for _, path := range paths {
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+			require.NoError(t, err)
+			ast.FileExports(file)
+			for node := range ast.Preorder(file) {
+				switch n := node.(type) {
+				case *ast.FuncDecl:
+					if n.Recv == nil {
+						declared[file.Name.Name+"."+n.Name.Name] = true
+					}
+				case *ast.TypeSpec:
+					declared[file.Name.Name+"."+n.Name.Name] = true
+				case *ast.ValueSpec:
+					declared[file.Name.Name+"."+n.Names[0].Name] = true
+				}
+			}
+		}
+	}
+	mention := regexp.MustCompile(`\b(?:edit|report|edittest|inbox|server|remote|s3)\.[A-Z]\w*`)
+	eachPage(t, func(t *testing.T, _, text string) {
+		if strings.HasPrefix(text, "# Python") {
+			return
+		}
+		for _, name := range mention.FindAllString(text, -1) {
+			assert.True(t, declared[name], name)
+		}
+	})
 }
