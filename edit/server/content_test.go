@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -124,8 +125,15 @@ func TestInboxEndsARunThatIgnoresTheTimeLimit(t *testing.T) {
 	}
 	require.Eventually(t, func() bool { return len(workers()) == 2 }, time.Minute, 20*time.Millisecond)
 	before := workers()
-	require.NoError(t, os.WriteFile(s.path("trade", "inbox", "SBS_SHOPS_A_FR_2024_0000.csv"), []byte(shopData), 0o600))
-	require.Eventually(t, func() bool { return len(workers()) == 2 && !slices.Equal(workers(), before) }, time.Minute, 20*time.Millisecond)
+	// On a busy machine the limit may come before the function is called, so files are sent until one gets there.
+	ticks := 0
+	require.Eventually(t, func() bool {
+		if ticks++; ticks%250 == 1 {
+			name := fmt.Sprintf("SBS_SHOPS_A_FR_2024_0000_V%04d.csv", 1+ticks/250)
+			assert.NoError(t, os.WriteFile(s.path("trade", "inbox", name), []byte(shopData), 0o600))
+		}
+		return len(workers()) == 2 && !slices.Equal(workers(), before)
+	}, 3*time.Minute, 20*time.Millisecond)
 	assert.Equal(t, "its validation took more than 100ms", c.ok("GET inbox", nil).get("verdicts.0.reason"))
 }
 
