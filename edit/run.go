@@ -96,7 +96,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 			return b, inputs[i].source.failure(inputs[i].Name, err)
 		}
 	}
-	b.SideBySide = r.embedded != nil && r.engine.owned != nil && r.engine.threads > 1
+	b.SideBySide = r.executor.SideBySide()
 	b.LargestPass = r.executor.Dialect().LargestPass
 	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx)
 	return b, nil
@@ -136,8 +136,9 @@ func (r *run) load(ctx context.Context, in *boundInput) (*load.Loaded, error) {
 		return nil, err
 	case r.embedded != nil && (found.Row == "" || !table.IsExact()):
 		return r.loadHeld(ctx, found, in)
-	case table.Unsuitable() != nil:
-		return nil, table.Unsuitable()
+	}
+	if err := table.Unsuitable(); err != nil {
+		return nil, err
 	}
 	return table.Read(ctx, r.executor)
 }

@@ -149,18 +149,14 @@ func sharedKeys(d *Dataset, records *Frame) fn.Expr {
 			keys = append(keys, unread)
 		}
 	}
-	groups, count := counted(d.Rel, keys)
-	records.Rel = NewJoin(Lookup, records.Rel, NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1))), SameKeys(keys, Columns(groups.Keys)))
+	shared, sharedBy, count := repeated(d.Rel, keys)
+	records.Rel = NewJoin(Lookup, records.Rel, shared, SameKeys(keys, sharedBy))
 	return count
 }
 
-func counted(rel Rel, keys []fn.Expr) (groups *Aggregate, count fn.Expr) {
-	groups = NewAggregate(rel, DefineAll(keys)...)
-	return groups, groups.Reduce("records", fn.CountWhere(fn.True, rel.Size().Most))
-}
-
-// repeated returns a row for each combination of keys that several rows of rel have.
-func repeated(rel Rel, keys []fn.Expr) Rel {
-	groups, count := counted(rel, keys)
-	return NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1)))
+// repeated returns a row for each combination of keys that several rows of rel have, with those keys and the number of rows.
+func repeated(rel Rel, keys []fn.Expr) (_ Rel, groupKeys []fn.Expr, count fn.Expr) {
+	groups := NewAggregate(rel, DefineAll(keys)...)
+	count = groups.Reduce("records", fn.CountWhere(fn.True, rel.Size().Most))
+	return NewFilter(groups, fn.Compare(count, fn.Greater, fn.Int(1))), Columns(groups.Keys), count
 }

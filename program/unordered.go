@@ -121,6 +121,7 @@ func (o *origins) ties(rel Rel, partition []fn.Expr, order []SortKey, values []f
 	}
 	tied := slices.Concat(partition, keys[:sorted])
 	different := NewAggregate(rel, DefineAll(slices.Concat(tied, values))...)
-	rows, ok := o.Fetch(OneRow(), RowCount(repeated(different, Columns(different.Keys[:len(tied)]))))
+	ties, _, _ := repeated(different, Columns(different.Keys[:len(tied)]))
+	rows, ok := o.Fetch(OneRow(), RowCount(ties))
 	return ok && format.Int(rows[0][0]) > 0
 }

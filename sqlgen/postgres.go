@@ -25,7 +25,8 @@ var Postgres = &Dialect{
 
 	alike: strings.Fields(`abs ceil coalesce concat count first_value floor greatest grouping lag last_value lead least
 		length ltrim max min nullif rank replace row_number rtrim strpos sum translate trunc
-		atan atan2 corr cos covar_pop sin stddev_pop stddev_samp tan tanh var_pop var_samp`),
+		atan atan2 corr cos covar_pop sin stddev_pop stddev_samp tan tanh var_pop var_samp
+		array_to_string chr cosh make_date rpad sinh`),
 	spellings: map[string]string{
 		"VARCHAR": "TEXT", "DOUBLE": "FLOAT8", "HUGEINT": "NUMERIC",
 		"parameter": "CAST(current_setting('edit.' || {0}) AS {type})",
@@ -54,7 +55,6 @@ var Postgres = &Dialect{
 		"sqrt":        "CASE WHEN {0} >= 0 THEN sqrt({0}) END",
 		"asin":        "CASE WHEN abs({0}) <= 1 THEN asin({0}) END",
 		"acos":        "CASE WHEN abs({0}) <= 1 THEN acos({0}) END",
-		"sinh":        "sinh({0})", "cosh": "cosh({0})",
 		"pow": "CASE WHEN {0} = 0 THEN CASE WHEN {1} >= 0 THEN pow({0}, {1}) END WHEN {0} < 0 AND {1} <> floor({1}) THEN NULL " +
 			"WHEN {1} * ln(abs(nullif({0}, 0))) < -745 THEN 0 WHEN {1} * ln(abs(nullif({0}, 0))) < 709.78 THEN pow({0}, {1}) END",
 		"bitwise &": pgBitwise("&"), "bitwise |": pgBitwise("|"), "bitwise ^": pgBitwise("#"),
@@ -89,8 +89,8 @@ var Postgres = &Dialect{
 		// Strings. Their functions take no position wider than an INTEGER.
 		"substring/2": "substr({0}, CAST({1} AS INTEGER))", "substring/3": "substr({0}, CAST({1} AS INTEGER), CAST({2} AS INTEGER))",
 		"left": "left({0}, CAST({1} AS INTEGER))", "right": "right({0}, CAST({1} AS INTEGER))",
-		"repeat": "repeat({0}, CAST({1} AS INTEGER))", "rpad": "rpad({0...})", "split_part": "split_part({0}, {1}, CAST({2} AS INTEGER))",
-		"trim": "btrim({0}, {1})", "strlen": "octet_length({0})", "contains": "(strpos({0}, {1}) > 0)", "chr": "chr({0})",
+		"repeat": "repeat({0}, CAST({1} AS INTEGER))", "split_part": "split_part({0}, {1}, CAST({2} AS INTEGER))",
+		"trim": "btrim({0}, {1})", "strlen": "octet_length({0})", "contains": "(strpos({0}, {1}) > 0)",
 		"unicode":     "CASE {0} WHEN '' THEN -1 ELSE ascii({0}) END",
 		"ascii upper": `upper({0} COLLATE "C")`, "ascii lower": `lower({0} COLLATE "C")`,
 		// White space is at most 32 past a multiple of 128, or else has the bit 8192.
@@ -108,7 +108,6 @@ var Postgres = &Dialect{
 
 		// Dates.
 		"year": pgPart("year"), "month": pgPart("month"), "day": pgPart("day"), "dayofyear": pgPart("doy"),
-		"make_date":  "make_date({0...})",
 		"date_trunc": "date_trunc({0}, CAST({1} AS TIMESTAMP))",
 		"last_day":   "CAST(date_trunc('month', CAST({0} AS TIMESTAMP)) + INTERVAL '1 month - 1 day' AS DATE)",
 		// Its dates start in 4713 BC.
@@ -133,8 +132,7 @@ var Postgres = &Dialect{
 		// Lists.
 		"list": "array_agg({0})", "list of": "array_agg({0}) FILTER (WHERE {1})", "list literal": "CAST(ARRAY[{0...}] AS {type})",
 		"list_concat": "({0... || })", "len": "cardinality({0})", "list_extract": "({0})[{1}]", "list_slice": "({0})[{1}:{2}]",
-		"array_to_string": "array_to_string({0...})",
-		"list_contains":   "CASE WHEN {1} IS NOT NULL THEN ({1} = ANY({0})) IS TRUE END",
+		"list_contains": "CASE WHEN {1} IS NOT NULL THEN ({1} = ANY({0})) IS TRUE END",
 		// Lists of different lengths make no array, so they are joined as text.
 		"flattened":  "CAST('{}' || string_agg(btrim(CAST({0} AS TEXT), '{}}'), ',') || '}' AS {type})",
 		"all differ": "(SELECT count(*) FROM (SELECT DISTINCT * FROM unnest({0...})) AS _t) = (SELECT count(*) FROM unnest({0...}))",

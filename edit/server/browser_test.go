@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/editgo/edit-go/edit/internal/browsertest"
 )
 
 // screenshotsVariable names a folder that gets a picture of each page that the test sees.
@@ -25,22 +26,7 @@ type browser struct {
 
 // newBrowser starts Chromium, or skips the test if there is none. A script's error, or a refusal under the content policy, fails the test.
 func newBrowser(t *testing.T) browser {
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on the PATH")
-	}
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(chromium), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("accept-lang", "en")}
-	for _, flag := range []string{
-		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync",
-	} {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+	ctx := browsertest.Start(t, 5*time.Minute, chromedp.Flag("accept-lang", "en"))
 	b := browser{t, ctx}
 	b.do(chromedp.EmulateViewport(1320, 860))
 	console := chromedp.Console(ctx)

@@ -35,6 +35,7 @@ type Session interface {
 type Executor struct {
 	mu        sync.Mutex
 	session   Session
+	storage   sqlgen.Storage
 	generator *sqlgen.Generator
 	home      func(context.Context) (Embedded, error)
 	// reading has a way to stop each query whose rows are being read.
@@ -48,12 +49,15 @@ var ErrClosed = errors.New("the result is closed")
 
 // New takes over a session. If that is on a server, home must start one in this process.
 func New(session Session, home func(context.Context) (Embedded, error)) *Executor {
-	generator := sqlgen.NewGenerator(session.Dialect(), session.Storage())
-	return &Executor{session: session, generator: generator, home: home, reading: map[*func()]bool{}}
+	storage := session.Storage()
+	return &Executor{session: session, storage: storage, generator: sqlgen.NewGenerator(session.Dialect(), storage), home: home, reading: map[*func()]bool{}}
 }
 
 // Dialect returns the SQL that the session takes.
 func (e *Executor) Dialect() *sqlgen.Dialect { return e.session.Dialect() }
+
+// SideBySide reports whether the session can run several statements at once.
+func (e *Executor) SideBySide() bool { return e.storage.Shared != "" }
 
 // Describe is the session's. It is for the start of a run, when nothing else uses the executor.
 func (e *Executor) Describe(ctx context.Context, at Place) (*Held, error) {

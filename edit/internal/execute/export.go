@@ -74,18 +74,23 @@ func (e *Executor) Keep(ctx context.Context, names [][]string, queries []program
 	if !ok {
 		return errNoServer
 	}
-	tables := make([]Kept, len(queries))
+	var tables []Kept
 	for i, q := range queries {
 		q.Order = nil
 		err := e.prepare(ctx, q, nil, nil, func(sql string) error {
-			if tables[i] = (Kept{names[i], sql}); i < len(tables)-1 {
-				return nil
-			}
-			return session.Keep(ctx, tables)
+			tables = append(tables, Kept{names[i], sql})
+			return nil
 		})
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if tables == nil {
+		return nil
+	} else if e.broken != nil {
+		return e.broken
+	}
+	return session.Keep(ctx, tables)
 }
