@@ -3,6 +3,7 @@ package spark
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -82,8 +83,22 @@ func (s *session) Keep(ctx context.Context, tables []execute.Kept) error {
 			return err
 		}
 	}
+	// The rows are computed first. If a query failed as it was written, its other tasks could leave files in the way of a second try.
+	var stages []string
+	defer func() {
+		for _, stage := range stages {
+			_ = s.Exec(ctx, "UNCACHE TABLE "+stage) // at worst it goes with the session
+		}
+	}()
+	for _, table := range tables {
+		stage := "_kept_" + rand.Text()
+		if err := s.Exec(ctx, "CACHE TABLE "+stage+" AS\n"+table.Select); err != nil {
+			return err
+		}
+		stages = append(stages, stage)
+	}
 	for i, table := range tables {
-		err := s.Exec(ctx, "CREATE TABLE "+sqlgen.Spark.Quote(table.Name...)+" AS\n"+table.Select)
+		err := s.Exec(ctx, "CREATE TABLE "+sqlgen.Spark.Quote(table.Name...)+" AS SELECT * FROM "+stages[i])
 		if err == nil {
 			continue
 		}
