@@ -97,7 +97,7 @@ func (r *run) bind(ctx context.Context, p *program.Program, sources Inputs) (b p
 		}
 	}
 	b.SideBySide = r.executor.SideBySide()
-	b.LargestPass = r.executor.Dialect().LargestPass
+	b.Compiles = r.executor.Dialect().Compiles
 	b.Fetch, b.Reread = r.executor.Fetcher(ctx), r.rereader(ctx)
 	return b, nil
 }

@@ -124,6 +124,8 @@ type Op struct {
 	Stops bool
 	// Picks is set if it is an aggregate that gives its first argument in a row that the others choose.
 	Picks bool
+	// Repeats is set if an argument that the template has twice must be written twice, and not named.
+	Repeats bool
 }
 
 // A Call applies an operation to arguments.

@@ -18,13 +18,15 @@ var (
 		"ends_with({0}, chr(10)) OR ends_with({0}, chr(13)) OR ends_with({0}, chr(160)))"}
 	opPaddedCell = &Op{Name: "padded", SQL: "(" + opPadded.SQL + " OR ends_with({0}, chr(11)) OR ends_with({0}, chr(12)) OR " +
 		"CASE WHEN strlen({0}) > length({0}) THEN " + opTrimCell.SQL + " <> {0} ELSE FALSE END)"}
-	opTrimCell = &Op{SQL: "trim({0}, " + whiteSpace + ")"}
-	opSize     = &Op{Name: "size", SQL: opLength.SQL}
-	opDecimals = &Op{Name: "decimals", SQL: strings.ReplaceAll(opTextScale.SQL, "{0}", "CAST({0} AS VARCHAR)"), Precedence: Additive}
-	opStored   = &Op{Name: "stored", SQL: opCast.SQL}
-	opNotNaN   = &Op{SQL: "CASE WHEN CAST({0} AS VARCHAR) <> 'NaN' THEN {0} END"}
-	opHash     = &Op{Name: "hash", SQL: "hash({0...})"}
-	opNotEmpty = &Op{SQL: "nullif({0}, '')"}
+	opTrimCell     = &Op{SQL: "trim({0}, " + whiteSpace + ")"}
+	opSize         = &Op{Name: "size", SQL: opLength.SQL}
+	opDecimals     = &Op{Name: "decimals", SQL: strings.ReplaceAll(opTextScale.SQL, "{0}", "CAST({0} AS VARCHAR)"), Precedence: Additive}
+	opStored       = &Op{Name: "stored", SQL: opCast.SQL}
+	opNotNaN       = &Op{SQL: "CASE WHEN CAST({0} AS VARCHAR) <> 'NaN' THEN {0} END"}
+	opHash         = &Op{Name: "hash", SQL: "hash({0...})"}
+	opBlock        = &Op{SQL: "({0} >> 5)"}
+	opCountInBlock = &Op{SQL: "bit_count(bit_or(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)))"}
+	opNotEmpty     = &Op{SQL: "nullif({0}, '')"}
 )
 
 // MayBePadded is true if s is empty or TrimCell would change it, and seldom otherwise.
@@ -50,3 +52,9 @@ func NotNaN(x Expr) Expr { return opNotNaN.Of(x.Type(), x) }
 
 // Hash returns a value that is the same wherever xs are, and very seldom elsewhere. It is only fit to be counted.
 func Hash(xs ...Expr) Expr { return opHash.Of(GoInteger, xs...) }
+
+// Block returns the number of the run of 32 whole numbers that x is in. It must fit 64 bits.
+func Block(x Expr) Expr { return opBlock.Of(x.Type(), x) }
+
+// CountInBlock is CountDistinct for values of one Block.
+func CountInBlock(x Expr) Expr { return opCountInBlock.Of(CountType(32), x) }

@@ -11,6 +11,7 @@ import (
 var (
 	opAnd        = &Op{SQL: "{0... AND }", Precedence: Conjunction}
 	opOr         = &Op{SQL: "{0... OR }", Precedence: Disjunction}
+	opAllTrue    = &Op{Name: "all true", SQL: "({0... AND }) IS TRUE", Precedence: Comparison}
 	opNot        = &Op{SQL: "NOT {0}", Precedence: Negation}
 	opIsNull     = &Op{SQL: "{0} IS NULL", Precedence: Comparison}
 	opIsNotNull  = &Op{SQL: "{0} IS NOT NULL", Precedence: Comparison}
@@ -28,6 +29,9 @@ var (
 
 // And is true if all of xs are, in three-valued logic.
 func And(xs ...Expr) Expr { return connect(opAnd, True, False, xs) }
+
+// AllTrue is true if all of xs are, and otherwise false. A dialect may spell it for speed over many.
+func AllTrue(xs ...Expr) Expr { return opAllTrue.raw(BooleanType, xs...) }
 
 // Or is true if any of xs is, in three-valued logic.
 func Or(xs ...Expr) Expr { return connect(opOr, False, True, xs) }

@@ -18,13 +18,8 @@ const ManyRows = 100_000
 func (b *Builder) PassSize(rel Rel, checks int) int {
 	const fewest = 32 // that are worth a second statement
 	_, isInput := rel.(*Scan)
-	isSmall, most := rel.Size().Most < ManyRows, b.binding.LargestPass
-	switch {
-	case isInput && isSmall && b.binding.SideBySide && fewest <= checks && checks < PassSize:
+	if isInput && rel.Size().Most < ManyRows && b.binding.SideBySide && fewest <= checks && checks < PassSize {
 		return (checks + 1) / 2 // to be planned side by side
-	case isInput && !isSmall && most > 0:
-		passes := (checks + most - 1) / most
-		return (checks + passes - 1) / passes
 	}
 	return PassSize
 }
@@ -102,7 +97,7 @@ func (in *Inspection) failures(codes []int) (_ Rel, code, keysText, valuesText f
 		outcomes = append(outcomes, Define(c.Rule.Name, fn.Cast(c.Condition, fn.BooleanType)))
 		keys, values = append(keys, c.Keys), append(values, c.Values)
 	}
-	rel, position := NewFailures(in.frame.Rel, outcomes)
+	rel, position := in.builder.Failures(in.frame.Rel, outcomes)
 	failed := &Frame{rel}
 	check := failed.Let("check", codeAt(fn.Abs(position), codes))
 	code = fn.If(fn.Compare(position, fn.Less, fn.Int(0)), fn.Neg(check), check)
@@ -118,7 +113,7 @@ func (in *Inspection) findChanges(codes []int) {
 		unchanged = append(unchanged, Define(c.Field+"_kept", fn.Not(fn.IsTrue(c.Changed))))
 		keys, old, assigned = append(keys, c.Keys), append(old, c.Old), append(assigned, c.New)
 	}
-	rel, position := NewFailures(in.frame.Rel, unchanged)
+	rel, position := in.builder.Failures(in.frame.Rel, unchanged)
 	changed := &Frame{rel}
 	code := changed.Let("change", codeAt(position, codes))
 	log.add(changed.Rel, code, in.row, pick(code, codes, keys), pick(code, codes, old), pick(code, codes, assigned))

@@ -46,3 +46,37 @@ func Parts(rel Rel) (inputs []Rel, xs []fn.Expr) {
 	}
 	return nil, nil
 }
+
+// Walk visits xs and their operands, each call once. It does not enter the relation of a subquery.
+func Walk(xs []fn.Expr, visit func(fn.Expr)) {
+	var seen map[fn.Expr]bool
+	var descend func(x fn.Expr)
+	descend = func(x fn.Expr) {
+		var operands []fn.Expr
+		switch x := x.(type) {
+		case *fn.Call:
+			operands = x.Args
+		case *Subquery:
+			if x.Needle != nil {
+				operands = []fn.Expr{x.Needle}
+			}
+		default:
+			visit(x)
+			return
+		}
+		if seen[x] {
+			return
+		}
+		if seen == nil {
+			seen = map[fn.Expr]bool{}
+		}
+		seen[x] = true
+		visit(x)
+		for _, operand := range operands {
+			descend(operand)
+		}
+	}
+	for _, x := range xs {
+		descend(x)
+	}
+}

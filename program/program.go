@@ -65,8 +65,8 @@ type Binding struct {
 	PersistentOnly bool
 	// SideBySide is set if the engine can plan several statements at once.
 	SideBySide bool
-	// LargestPass, if set, is the most checks that the engine runs well in one pass over a large input.
-	LargestPass int
+	// Compiles is set if the engine turns each statement into code. That must be short to run well over many rows.
+	Compiles bool
 	// Lacks, if set, returns why the engine cannot carry out the operation of a call, or nil.
 	Lacks func(*fn.Call) error
 	// Fetch runs a query now, for the parts of a plan whose shape depends on data.
@@ -121,11 +121,13 @@ type Builder struct {
 	// standIns has the columns that order the records of tables that have no order.
 	standIns  []*Column
 	supported map[*fn.Call]bool
+	// lists has the values that Among has fetched, or nil where they are not fit to be constants.
+	lists map[listKey][]fn.Expr
 }
 
 // Bind lowers p. Mistakes go to the reporter, and come back as Diagnostics.
 func (p *Program) Bind(binding Binding, reporter *Reporter) (*Plan, error) {
-	b := &Builder{Reporter: reporter, binding: binding, plan: &Plan{}, supported: map[*fn.Call]bool{}}
+	b := &Builder{Reporter: reporter, binding: binding, plan: &Plan{}, supported: map[*fn.Call]bool{}, lists: map[listKey][]fn.Expr{}}
 	b.FormatErrors = b.NewLog("format_errors")
 	p.Lower(b)
 	if b.stopped != nil {

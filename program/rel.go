@@ -110,6 +110,8 @@ type Filter struct {
 	sized
 	Input Rel
 	Test  fn.Expr
+	// Apart asks for a statement of its own.
+	Apart bool
 }
 
 // NewFilter returns the rows of input for which test is true.
@@ -117,7 +119,7 @@ func NewFilter(input Rel, test fn.Expr) Rel {
 	if test == fn.True {
 		return input
 	}
-	return &Filter{atMost(input.Size().Most), input, fn.Cast(test, fn.BooleanType)}
+	return &Filter{atMost(input.Size().Most), input, fn.Cast(test, fn.BooleanType), false}
 }
 
 // Extend adds columns to those of its input. A definition may use the ones before it.
@@ -261,7 +263,7 @@ type Expand struct {
 	Input  Rel
 	Column *Column
 	Values []fn.Expr
-	// Failures is set if Values are outcomes, and NewFailures says what becomes of them.
+	// Failures is set if Values are outcomes, and Builder.Failures says what becomes of them.
 	Failures bool
 }
 
@@ -272,18 +274,6 @@ func NewExpand(input Rel, name string, values []fn.Expr) *Expand {
 		values[i] = fn.Cast(value, column.typ)
 	}
 	return &Expand{atMost(input.Size().Most * float64(len(values))), input, column, values, false}
-}
-
-// NewFailures repeats each row once for each outcome that is not true. Its column is that outcome's position
-// from 1, negated if it is unknown. The rows that pass all, which are nearly all, are dropped first.
-func NewFailures(input Rel, outcomes []Def) (rel Rel, position fn.Expr) {
-	columns := Columns(outcomes)
-	suspects := NewFilter(NewExtend(input, outcomes...), fn.Not(fn.IsTrue(fn.And(columns...))))
-	if len(columns) == 1 {
-		return suspects, fn.If(fn.IsNull(columns[0]), fn.Int(-1), fn.Int(1))
-	}
-	column := NewColumn("failure", codeType)
-	return &Expand{atMost(input.Size().Most * float64(len(columns))), suspects, column, columns, true}, column
 }
 
 // Union has the rows of all its inputs, and only the columns that it defines.

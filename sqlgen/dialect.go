@@ -19,13 +19,14 @@ type Dialect struct {
 	Name, Title string
 	// Settings has the statements that must start a session.
 	Settings []string
-	// LargestPass is that of program.Binding.
-	LargestPass int
+	// Compiles is that of program.Binding.
+	Compiles bool
 
 	// native is set if the templates are its own. It then has lambdas and codes, and calls Go.
 	native bool
 	// spellings, by the key that Dialect.spelling describes, has the template that
 	// stands for a function or type in DuckDB's templates, or for a named operation.
+	// In the last, {usual} is how it would be spelt without one.
 	spellings map[string]string
 	// alike lists the functions that need no spelling. Any other is one that the engine lacks.
 	alike []string
@@ -47,6 +48,8 @@ type Dialect struct {
 	collate string
 	// fence follows a SELECT whose expressions the engine would otherwise copy to each use of their names.
 	fence string
+	// gathered follows the WHERE of a filter that has a statement of its own.
+	gathered string
 	// materialized follows the AS of a named query that is to be computed once.
 	materialized string
 	// joinsNeedles is set if a join finds a value in a relation more surely than IN does.

@@ -48,7 +48,12 @@ func (l *layers) countUse(x fn.Expr) {
 	}
 	switch x := x.(type) {
 	case *fn.Call:
-		x = l.translated(x)
+		if x = l.translated(x); x.Op.Repeats {
+			for _, arg := range x.Args {
+				l.countUse(arg)
+			}
+			return
+		}
 		for s := range slots(x.Op.SQL, len(x.Args)) {
 			for _, arg := range x.Args[s.first:s.end] {
 				l.countUse(arg)
@@ -82,7 +87,7 @@ func (l *layers) define(column *program.Column, value fragment) fragment {
 func isWorthRepeating(x fn.Expr, value fragment) bool {
 	const deep, short = 4, 2 * longestRepeated
 	repeat := value.layer >= deep && len(value.sql) < short && !fn.MayStop(x)
-	walk([]fn.Expr{x}, func(x fn.Expr) {
+	program.Walk([]fn.Expr{x}, func(x fn.Expr) {
 		call, isCall := x.(*fn.Call)
 		_, isSubquery := x.(*program.Subquery)
 		repeat = repeat && !isSubquery && (!isCall || strings.Count(call.Op.SQL, "(") == strings.Count(call.Op.SQL, "CAST("))

@@ -42,7 +42,7 @@ func (s *columnSet) take(c *program.Column) bool {
 
 // use adds the columns that xs refer to.
 func (s *columnSet) use(xs ...fn.Expr) {
-	walk(xs, func(x fn.Expr) {
+	program.Walk(xs, func(x fn.Expr) {
 		if c, ok := x.(*program.Column); ok {
 			s.add(c)
 		}
@@ -64,40 +64,6 @@ func (s *columnSet) exprs() []fn.Expr {
 // wanted returns the definitions of the columns in s.
 func (s *columnSet) wanted(defs []program.Def) []program.Def {
 	return slices.DeleteFunc(slices.Clone(defs), func(d program.Def) bool { return !s.has(d.Column) })
-}
-
-// walk visits xs and their operands, each call once. It does not enter the relation of a subquery.
-func walk(xs []fn.Expr, visit func(fn.Expr)) {
-	var seen map[fn.Expr]bool
-	var descend func(x fn.Expr)
-	descend = func(x fn.Expr) {
-		var operands []fn.Expr
-		switch x := x.(type) {
-		case *fn.Call:
-			operands = x.Args
-		case *program.Subquery:
-			if x.Needle != nil {
-				operands = []fn.Expr{x.Needle}
-			}
-		default:
-			visit(x)
-			return
-		}
-		if seen[x] {
-			return
-		}
-		if seen == nil {
-			seen = map[fn.Expr]bool{}
-		}
-		seen[x] = true
-		visit(x)
-		for _, operand := range operands {
-			descend(operand)
-		}
-	}
-	for _, x := range xs {
-		descend(x)
-	}
 }
 
 func queryExprs(q program.Query) []fn.Expr {

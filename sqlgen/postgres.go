@@ -23,7 +23,7 @@ var Postgres = &Dialect{
 	systemColumns: []string{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"},
 	collate:       ` COLLATE "C"`, fence: "\nOFFSET 0", materialized: "MATERIALIZED ", joinsNeedles: true, fewNeedles: 10_000,
 
-	alike: strings.Fields(`abs ceil coalesce concat count first_value floor greatest grouping lag last_value lead least
+	alike: strings.Fields(`abs bit_or ceil coalesce concat count first_value floor greatest grouping lag last_value lead least
 		length ltrim max min nullif rank replace row_number rtrim strpos sum translate trunc
 		atan atan2 corr cos covar_pop sin stddev_pop stddev_samp tan tanh var_pop var_samp
 		array_to_string chr cosh make_date rpad sinh`),
@@ -94,8 +94,9 @@ var Postgres = &Dialect{
 		"unicode":     "CASE {0} WHEN '' THEN -1 ELSE ascii({0}) END",
 		"ascii upper": `upper({0} COLLATE "C")`, "ascii lower": `lower({0} COLLATE "C")`,
 		// White space is at most 32 past a multiple of 128, or else has the bit 8192.
-		"padded": "(least((ascii({0}) & 8319) # 8192, (ascii(right({0}, 1)) & 8319) # 8192) <= 8192 + 32)",
-		"size":   "octet_length({0})", "hash": "hash_record_extended(ROW({0...}), 0)",
+		"padded":    "(least((ascii({0}) & 8319) # 8192, (ascii(right({0}, 1)) & 8319) # 8192) <= 8192 + 32)",
+		"bit_count": "bit_count(CAST({0} AS BIT(64)))",
+		"size":      "octet_length({0})", "hash": "hash_record_extended(ROW({0...}), 0)",
 		"like":           "({0} LIKE {1} ESCAPE '')",
 		"last index":     "CASE WHEN strpos({1}, {0}) = 0 THEN 0 ELSE length({1}) - strpos(reverse({1}), reverse({0})) - length({0}) + 1 + {2} END",
 		"string_split":   "CASE {0} WHEN '' THEN ARRAY[''] ELSE string_to_array({0}, nullif({1}, '')) END",

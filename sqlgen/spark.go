@@ -27,17 +27,18 @@ var Spark = &Dialect{
 		// Spark describes a plan anew after each of its steps, which can take longer than the step.
 		"SET spark.sql.ui.explainMode = simple",
 	},
-	// The code for more may be a method too long for the JVM to compile.
-	LargestPass: 24,
-	name:        func(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" },
-	text:        func(s string) string { return "'" + sparkEscapes.Replace(s) + "'" },
-	list:        func(item string) string { return "ARRAY<" + item + ">" },
-	float:       DuckDB.float,
-	temporary:   "CACHE TABLE ", drop: "UNCACHE TABLE ",
+	Compiles: true,
+	// A sort takes all rows in one loop. Without it, the JVM compiles the loop a second time, to leave it at each row.
+	gathered:  "\nSORT BY spark_partition_id()",
+	name:      func(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" },
+	text:      func(s string) string { return "'" + sparkEscapes.Replace(s) + "'" },
+	list:      func(item string) string { return "ARRAY<" + item + ">" },
+	float:     DuckDB.float,
+	temporary: "CACHE TABLE ", drop: "UNCACHE TABLE ",
 	systemColumns: []string{"current_date"},
 	sortsOutputs:  true, anyOrder: "ORDER BY NULL",
 
-	alike: strings.Fields(`TRY_CAST abs coalesce count first_value greatest grouping lag last_value lead least max max_by min min_by
+	alike: strings.Fields(`TRY_CAST abs bit_count bit_or coalesce count first_value greatest grouping lag last_value lead least max max_by min min_by
 		nullif rank row_number sum chr contains left length lower repeat replace right rpad split_part substring translate upper
 		acos asin atan atan2 cos cosh covar_pop exp ln log10 pow sin sinh sqrt stddev_pop stddev_samp tan tanh var_pop var_samp
 		day dayofyear last_day make_date month year`),
@@ -85,6 +86,8 @@ var Spark = &Dialect{
 		"trim": "btrim({0}, {1})", "ltrim": "trim(LEADING {1} FROM {0})", "rtrim": "trim(TRAILING {1} FROM {0})",
 		"starts_with": "startswith({0}, {1})", "ends_with": "endswith({0}, {1})",
 		"size": "octet_length({0})", "hash": "xxhash64({0...})",
+		// Most strings start and end with a byte of ASCII that is no space, which is quickly seen.
+		"padded":  "(({0} < '!' OR {0} > '~' OR substring(BINARY({0}), -1) < X'21' OR substring(BINARY({0}), -1) > X'7E') AND {usual})",
 		"unicode": "CASE {0} WHEN '' THEN -1 ELSE ascii({0}) END",
 		"character": "CASE WHEN {0} BETWEEN 1 AND 55295 OR {0} BETWEEN 57344 AND 1114111 " + // chr stops at 255
 			"THEN decode(unhex('0000FEFF' || lpad(hex(INT(round({0}))), 8, '0')), 'UTF-32') END",
@@ -107,7 +110,8 @@ var Spark = &Dialect{
 			"WHEN 'W' THEN lpad(STRING(extract(YEAROFWEEK FROM {0})), 4, '0') || '-W' || lpad(STRING(weekofyear({0})), 2, '0') WHEN 'D' THEN STRING({0}) END",
 
 		// Aggregates. Its percentiles are floats.
-		"any_value": "any_value({0}, TRUE)", "arg_min_null": "min_by({0}, {1})",
+		"any_value/exact": "max({0})", // which keeps half as much for each group
+		"any_value":       "any_value({0}, TRUE)", "arg_min_null": "min_by({0}, {1})",
 		"fsum":          "nanvl(" + splitSum + ", sum({0}){over})",
 		"corr":          "try_divide(covar_pop({0}, {1}), stddev_pop({0}) * stddev_pop({1}))",
 		"count tuples":  "count(DISTINCT struct({1...})) FILTER (WHERE {0})",
@@ -143,6 +147,7 @@ var Spark = &Dialect{
 		"lower":             recasing("CASE WHEN octet_length({0}) = length({0}) THEN lower({0}) ELSE translate({0}, {1}, {2}) END", unicode.ToLower),
 		"float as decimal":  sparkRounding("CAST"),
 		"decimal from text": sparkRounding("TRY_CAST"),
+		"all true":          sparkAllTrue,
 		"sum":               sparkSum,
 		"like with escape":  sparkLike,
 		"in packed":         sparkUnpacked,
@@ -219,6 +224,25 @@ func sparkSum(call *fn.Call) *fn.Call {
 		return call.With(&fn.Op{SQL: "CAST(sum(CAST({0} AS {type})){over} AS {type})"}, call.Args...)
 	}
 	return call
+}
+
+// sparkAllTrue writes each group of conditions twice, since that is what gets an expression a Java method of its
+// own. The JVM soon optimises those, but takes seconds over one long method, and past 8 kB only interprets it.
+func sparkAllTrue(call *fn.Call) *fn.Call {
+	const groupWeight = 40
+	// Were it deterministic, Spark would move it into the filter, whose expressions it does not split.
+	sql := "(spark_partition_id() >= 0"
+	var group []string
+	weight := 0
+	for i, arg := range call.Args {
+		_, size := survey([]fn.Expr{arg})
+		group, weight = append(group, fmt.Sprintf("{%d}", i)), weight+size
+		if weight >= groupWeight || i == len(call.Args)-1 {
+			sql += fmt.Sprintf(" AND (%s) AND (%[1]s) IS NOT NULL", strings.Join(group, " AND "))
+			group, weight = nil, 0
+		}
+	}
+	return call.With(&fn.Op{SQL: sql + ")", Repeats: true}, call.Args...)
 }
 
 // sparkLike drops each escape character that has nothing to escape, which Spark would refuse.

@@ -54,7 +54,7 @@ func (g *Generator) cut(q program.Query, kept []program.Query) *stages {
 
 // survey returns the relations that xs read, and the size of xs.
 func survey(xs []fn.Expr) (subqueries []program.Rel, weight int) {
-	walk(xs, func(x fn.Expr) {
+	program.Walk(xs, func(x fn.Expr) {
 		weight++
 		if s, ok := x.(*program.Subquery); ok {
 			subqueries = append(subqueries, s.Rel)
@@ -88,7 +88,7 @@ func (st *stages) visit(rel program.Rel) {
 // callsSlowly reports whether rel defines a column by a slow Go function, which no later query should call again.
 func callsSlowly(rel program.Rel) (slow bool) {
 	if extend, ok := rel.(*program.Extend); ok {
-		walk(program.DefExprs(extend.Defs), func(x fn.Expr) {
+		program.Walk(program.DefExprs(extend.Defs), func(x fn.Expr) {
 			call, ok := x.(*fn.Call)
 			slow = slow || ok && call.Op.Go != nil && call.Op.Go.Slow
 		})
@@ -97,8 +97,13 @@ func callsSlowly(rel program.Rel) (slow bool) {
 }
 
 func isApart(rel program.Rel) bool {
-	aggregate, ok := rel.(*program.Aggregate)
-	return ok && aggregate.Apart
+	switch n := rel.(type) {
+	case *program.Aggregate:
+		return n.Apart
+	case *program.Filter:
+		return n.Apart
+	}
+	return false
 }
 
 // isCheap reports whether rel is read as quickly as a table that holds it.

@@ -126,6 +126,9 @@ func (s *statement) filter(n *program.Filter, need *columnSet) string {
 		l.countUse(n.Test)
 	}
 	test := l.sql(n.Test)
+	if n.Apart {
+		test += s.dialect.gathered
+	}
 	return s.with("filtered", "SELECT * FROM "+l.over(from)+"\nWHERE "+test)
 }
 

@@ -41,6 +41,8 @@ func (d *Dialect) translate(call *fn.Call) (*fn.Call, error) {
 	sql, named := t.spell(op.Name, t.arguments("{0...}"))
 	if !named {
 		sql = t.template(op.SQL)
+	} else if before, after, ok := strings.Cut(sql, "{usual}"); ok {
+		sql = before + t.template(op.SQL) + after
 	}
 	switch {
 	case t.lacking != "":

@@ -93,7 +93,7 @@ func (l *lowering) inLookup(e *callExpr, s *scope) fn.Expr {
 	case m.broken:
 		return fn.NullOf(fn.BooleanType)
 	case n == 1:
-		return fn.Strict(&program.Subquery{Needle: m.values[0], Rel: m.candidates(d), Value: m.keys[0]}, m.values[0])
+		return l.Among(s.frame.Rel, m.values[0], d.Rel, m.keys[0])
 	}
 	return fn.Strict(fn.IsNotNull(m.attach(d, s.frame).Keys[0].Column), m.values...)
 }

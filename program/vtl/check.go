@@ -219,7 +219,7 @@ func (l *lowering) checkDataPoints(e *syntax.RulesetCall, d *dataset, r *syntax.
 	var parts []*dataset
 	for first, size := 0, l.PassSize(d.rel, len(outcomes)); first < len(outcomes); first += size {
 		end := min(first+size, len(outcomes))
-		rows, rule, outcome := spread(d, outcomes[first:end], first, e.Output == "all" || e.Output == "all_measures")
+		rows, rule, outcome := l.spread(d, outcomes[first:end], first, e.Output == "all" || e.Output == "all_measures")
 		parts = append(parts, newVerdict(rows, rule, outcome, fn.Switch(rule, fn.NullOf(fn.StringType), shown[first:end]...), d.identifiers(), d.measures()).dataset)
 	}
 	v := verdict{union(parts...)}
@@ -228,10 +228,10 @@ func (l *lowering) checkDataPoints(e *syntax.RulesetCall, d *dataset, r *syntax.
 }
 
 // spread returns a row for each data point and outcome, or only for those that are not true.
-func spread(d *dataset, outcomes components, firstRule int, all bool) (rows *dataset, rule, outcome fn.Expr) {
+func (l *lowering) spread(d *dataset, outcomes components, firstRule int, all bool) (rows *dataset, rule, outcome fn.Expr) {
 	defs := outcomes.defs()
 	if !all {
-		rel, position := program.NewFailures(d.rel, defs)
+		rel, position := l.Failures(d.rel, defs)
 		frame := &program.Frame{Rel: rel}
 		rule = frame.Let("rule", fn.Add(fn.Cast(fn.Abs(position), fn.CountType(float64(len(defs)))), fn.Int(firstRule-1)))
 		outcome = frame.Let("outcome", fn.If(fn.Compare(position, fn.Greater, fn.Int(0)), fn.False, fn.Null))

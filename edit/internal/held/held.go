@@ -97,7 +97,7 @@ func (t *Table) Read(ctx context.Context, executor *execute.Executor) (*load.Loa
 	if table.From = "(" + script.Select + ") AS _table"; err != nil {
 		return nil, err
 	}
-	table.UniqueKeys, err = r.hasUniqueKeys(table)
+	table.UniqueKeys, err = r.hasUniqueKeys(table, facts)
 	return &load.Loaded{Table: table, Notes: r.notes}, err
 }
 

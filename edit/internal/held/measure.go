@@ -82,27 +82,3 @@ func number(v format.Value) int {
 	d, _ := v.(decimal.Decimal)
 	return int(d.IntPart())
 }
-
-// hasUniqueKeys spares a run the search for the records that share their keys, if none can.
-func (r *reading) hasUniqueKeys(table *program.Table) (bool, error) {
-	if len(r.format.Keys) == 0 {
-		return false, nil
-	}
-	scan := program.NewScan(table)
-	var keys []fn.Expr
-	for _, key := range r.format.Keys {
-		f := table.Fields[key]
-		if declared := r.format.Fields[key]; declared.Kind.Numeric() && !program.Holds(declared, f.Type) {
-			return false, nil // the keys that are too long all become null
-		}
-		keys = append(keys, scan.Read(f.Name, f.Column, f.Type))
-	}
-	// Hashes take far less memory than keys. If two agree by chance, the run only does that search.
-	if len(keys) > 1 {
-		keys[0] = fn.Hash(keys...)
-	}
-	whole := program.NewAggregate(scan)
-	different := whole.Reduce("different", fn.CountDistinct(keys[0], table.Size.Most))
-	rows, err := r.fetch(program.Query{Rel: whole, Defs: program.DefineAll([]fn.Expr{different})})
-	return err == nil && number(rows[0][0]) == int(table.Size.Most), err
-}
