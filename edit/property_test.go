@@ -20,7 +20,7 @@ var programs = flag.Uint64("programs", 60, "how many random programs to try")
 
 func TestRandomProgramsAgreeWithReference(t *testing.T) {
 	checkRandomPrograms(t, engine, *programs)
-	onServers(t, func(t *testing.T, server *edit.Engine) { checkRandomPrograms(t, server, *programs/4) })
+	onServers(t, func(t *testing.T, server server) { checkRandomPrograms(t, server.Engine, *programs/4) })
 }
 
 func checkRandomPrograms(t *testing.T, engine *edit.Engine, programs uint64) {

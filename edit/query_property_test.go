@@ -83,7 +83,7 @@ func (w queryWriter) query() string {
 // Our lowering, which has no correlated subqueries, must give what DuckDB gives for the SELECT as written.
 func TestQueriesAgreeWithDuckDB(t *testing.T) {
 	checkRandomQueries(t, engine, *programs)
-	onServers(t, func(t *testing.T, server *edit.Engine) { checkRandomQueries(t, server, *programs/4) })
+	onServers(t, func(t *testing.T, server server) { checkRandomQueries(t, server.Engine, *programs/4) })
 }
 
 func checkRandomQueries(t *testing.T, engine *edit.Engine, programs uint64) {

@@ -3,7 +3,6 @@ package edit_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,24 +12,27 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/internal/servertest"
 	_ "github.com/editgo/edit-go/edit/postgres"
 	_ "github.com/editgo/edit-go/edit/spark"
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 )
 
+type server struct {
+	*edit.Engine
+	url string
+}
+
 // onServers runs a test on each server that the environment names.
-func onServers(t *testing.T, test func(t *testing.T, server *edit.Engine)) {
+func onServers(t *testing.T, test func(t *testing.T, server server)) {
 	for _, name := range []string{"postgres", "spark"} {
 		t.Run(name, func(t *testing.T) {
-			variable := "EDIT_TEST_" + strings.ToUpper(name)
-			if os.Getenv(variable) == "" {
-				t.Skipf("%s names no server", variable)
-			}
-			server, err := edit.Open(edit.Server(os.Getenv(variable)))
+			url := servertest.URL(t, name)
+			engine, err := edit.Open(edit.Server(url))
 			require.NoError(t, err)
-			defer server.Close()
-			test(t, server)
+			defer engine.Close()
+			test(t, server{engine, url})
 		})
 	}
 }
@@ -141,14 +143,14 @@ var workbenches = map[string]workbench{
 
 func TestServersComputeWhatDuckDBDoes(t *testing.T) {
 	columns, records := awkwardRecords()
-	onServers(t, func(t *testing.T, server *edit.Engine) {
+	onServers(t, func(t *testing.T, server server) {
 		for language, bench := range workbenches {
 			for expressions := range slices.Chunk(bench.expressions, 25) {
 				t.Run(language, func(t *testing.T) {
 					sources, name := bench.program(columns, expressions)
 					prog, err := edit.Compile(sources...)
 					require.NoError(t, err)
-					want, got := runOn(t, engine, prog, csv(records)).Dataset(name), runOn(t, server, prog, csv(records)).Dataset(name)
+					want, got := runOn(t, engine, prog, csv(records)).Dataset(name), runOn(t, server.Engine, prog, csv(records)).Dataset(name)
 					wantRows, gotRows := collect(t, want.Rows()), collect(t, got.Rows())
 					require.Len(t, gotRows, len(wantRows))
 					for i, expression := range expressions {

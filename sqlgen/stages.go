@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -71,7 +72,10 @@ func (st *stages) visit(rel program.Rel) {
 	if scan, ok := rel.(*program.Scan); ok {
 		st.large = st.large || scan.Size().Most >= program.ManyRows
 		// A field's own name goes to its value in the input, not to a later one.
-		for _, column := range slices.SortedFunc(maps.Keys(scan.Stored), func(a, b *program.Column) int { return strings.Compare(a.Name, b.Name) }) {
+		byName := func(a, b *program.Column) int {
+			return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(scan.Stored[a], scan.Stored[b]))
+		}
+		for _, column := range slices.SortedFunc(maps.Keys(scan.Stored), byName) {
 			st.names.column(column)
 		}
 	}

@@ -2,7 +2,6 @@ package edittest
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/internal/servertest"
 	_ "github.com/editgo/edit-go/edit/postgres"
 	_ "github.com/editgo/edit-go/edit/spark"
 	fn "github.com/editgo/edit-go/functions"
@@ -34,12 +34,8 @@ func TestEnginesAgree(t *testing.T) {
 	for _, server := range []string{"postgres", "postgres read-only", "spark"} {
 		t.Run(server, func(t *testing.T) {
 			product, readOnly := strings.CutSuffix(server, " read-only")
-			variable := "EDIT_TEST_" + strings.ToUpper(product)
-			if os.Getenv(variable) == "" {
-				t.Skipf("%s names no server", variable)
-			}
+			address := servertest.URL(t, product)
 			t.Parallel()
-			address := os.Getenv(variable)
 			if readOnly {
 				separator := map[bool]string{false: "?", true: "&"}[strings.Contains(address, "?")]
 				address += separator + "default_transaction_read_only=on"

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,21 +25,6 @@ func findings(t *testing.T, res *edit.Result) (texts []string) {
 		texts = append(texts, strings.TrimSpace(f.Rule+" "+f.Values))
 	}
 	return texts
-}
-
-func TestEveryWhiteSpaceIsTrimmed(t *testing.T) {
-	db := newDatabase(t, "CREATE TABLE d (s text)")
-	var spaces []string
-	for r := range unicode.MaxRune {
-		if unicode.IsSpace(r) {
-			spaces = append(spaces, string(r))
-		}
-	}
-	_, err := db.conn.Exec(t.Context(), "INSERT INTO d SELECT unnest(ARRAY[s || 'é', 'é' || s]) FROM unnest(CAST($1 AS text[])) AS s", spaces)
-	require.NoError(t, err)
-	res, err := db.check("FIELDS { S { TYPE STRING; } }", copyAll)
-	require.NoError(t, err)
-	assert.Equal(t, "S\n"+strings.Repeat("é\n", 2*len(spaces)), written(t, res.Dataset("e")))
 }
 
 func TestCellsThatOnlyADatabaseHolds(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/url"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/internal/servertest"
 	_ "github.com/editgo/edit-go/edit/postgres"
 )
 
@@ -26,10 +26,7 @@ type database struct {
 }
 
 func newDatabase(t *testing.T, setup string) *database {
-	address := os.Getenv("EDIT_TEST_POSTGRES")
-	if address == "" {
-		t.Skip("EDIT_TEST_POSTGRES names no server")
-	}
+	address := servertest.URL(t, "postgres")
 	connect := func(address string) *pgx.Conn {
 		conn, err := pgx.Connect(t.Context(), address)
 		require.NoError(t, err)

@@ -15,16 +15,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit/internal/execute"
+	"github.com/editgo/edit-go/edit/internal/servertest"
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/sqlgen"
 )
 
 func begin(t *testing.T) *session {
 	t.Helper()
-	url := os.Getenv("EDIT_TEST_SPARK")
-	if url == "" {
-		t.Skip("EDIT_TEST_SPARK names no Spark Connect server")
-	}
+	url := servertest.URL(t, "spark")
 	server, err := execute.Connect(url)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = server.Close() })

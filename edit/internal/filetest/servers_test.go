@@ -16,20 +16,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/internal/servertest"
 	_ "github.com/editgo/edit-go/importers/s3"
 )
 
-func server(t *testing.T, variable string) string {
-	t.Helper()
-	address := os.Getenv(variable)
-	if address == "" {
-		t.Skip(variable + " names no server")
-	}
-	return address
-}
-
 func TestS3(t *testing.T) {
-	endpoint := server(t, "EDIT_TEST_S3")
+	endpoint := servertest.URL(t, "s3")
 	for _, variable := range os.Environ() { // the machine's own settings must not lead elsewhere
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
 			t.Setenv(name, "")
@@ -61,7 +53,7 @@ func TestS3(t *testing.T) {
 
 func TestDrivers(t *testing.T) {
 	t.Run("duckdb", func(t *testing.T) { testDriver(t, "duckdb", "") })
-	t.Run("postgres", func(t *testing.T) { testDriver(t, "pgx", server(t, "EDIT_TEST_POSTGRES")) })
+	t.Run("postgres", func(t *testing.T) { testDriver(t, "pgx", servertest.URL(t, "postgres")) })
 }
 
 func testDriver(t *testing.T, driver, address string) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/internal/execute"
+	"github.com/editgo/edit-go/edit/internal/servertest"
 )
 
 const shared = "../../../../shared/bench"
@@ -68,11 +69,7 @@ func eachWorkload[T interface {
 	for engine, s := range servers {
 		for _, name := range []string{"survey", "cube"} {
 			t.Run(engine+"/"+name, func(t T) {
-				variable := "EDIT_TEST_" + strings.ToUpper(engine)
-				if os.Getenv(variable) == "" {
-					t.Skipf("%s names no server", variable)
-				}
-				use(t, s.prepare(t, os.Getenv(variable), filepath.Join(shared, "workloads", name), data))
+				use(t, s.prepare(t, servertest.URL(t, engine), filepath.Join(shared, "workloads", name), data))
 			})
 		}
 	}
