@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,25 @@ func (r Relation) holds(order int) bool {
 	}[order+1], r)
 }
 
+func (r Relation) op() *Op {
+	return &Op{Name: string(r), SQL: "{0} " + string(r) + " {1}", Precedence: Comparison}
+}
+
+// mirrored returns the relation that holds with the sides swapped.
+func (r Relation) mirrored() Relation {
+	switch r {
+	case Less:
+		return Greater
+	case Greater:
+		return Less
+	case LessOrEqual:
+		return GreaterOrEqual
+	case GreaterOrEqual:
+		return LessOrEqual
+	}
+	return r
+}
+
 // Compare returns whether a and b are in the relation; unknown if either is null.
 func Compare(a Expr, r Relation, b Expr) Expr {
 	if anyNull(a, b) {
@@ -52,7 +72,10 @@ func Compare(a Expr, r Relation, b Expr) Expr {
 		wholeA, wholeB := Truncate(a), Truncate(b)
 		return If(Compare(wholeA, Equal, wholeB), Compare(fraction(a), r, fraction(b)), Compare(wholeA, r, wholeB))
 	}
-	op := &Op{Name: string(r), SQL: "{0} " + string(r) + " {1}", Precedence: Comparison}
+	if x := cmp.Or(compareUnrounded(a, r, b), compareUnrounded(b, r.mirrored(), a)); x != nil {
+		return x
+	}
+	op := r.op()
 	if r != Equal && r != NotEqual {
 		a, b = byStart(a), byStart(b)
 	} else if isCode(b, a) || isCode(a, b) {

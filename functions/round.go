@@ -27,12 +27,15 @@ var (
 // Significant returns the number x as a float, taken to SignificantDigits.
 func Significant(x Expr) Expr {
 	t := numeric(x).Type()
-	call, _ := x.(*Call)
-	if IsNullLiteral(x) || call != nil && call.Op == opSignificant ||
-		t.IsExact() && t.Precision() <= SignificantDigits && t.Scale() <= 9 {
+	if IsNullLiteral(x) || isRounded(x) || t.IsExact() && t.Precision() <= SignificantDigits && t.Scale() <= 9 {
 		return Float(x)
 	}
 	return opSignificant.Of(format.Approximate(t.Kind, format.Above(t.Bound())), Float(x))
+}
+
+func isRounded(x Expr) bool {
+	call, ok := x.(*Call)
+	return ok && call.Op == opSignificant
 }
 
 // decimalise returns the approximate number x, taken to SignificantDigits, as

@@ -48,7 +48,7 @@ func (l *layers) countUse(x fn.Expr) {
 	}
 	switch x := x.(type) {
 	case *fn.Call:
-		if x = l.translated(x); x.Op.Repeats {
+		if x = l.spelt(x); x.Op.Repeats {
 			for _, arg := range x.Args {
 				l.countUse(arg)
 			}
@@ -64,6 +64,15 @@ func (l *layers) countUse(x fn.Expr) {
 			l.countUse(x.Needle)
 		}
 	}
+}
+
+// spelt returns a call as it is to be written. In the condition of a join, which counts
+// no uses, a comparison must stay one, or the engine would try every pair of rows.
+func (l *layers) spelt(call *fn.Call) *fn.Call {
+	if l.large && l.uses[call] > 0 {
+		call = fn.RoundingLate(call)
+	}
+	return l.translated(call)
 }
 
 // reach makes sure that there is such a layer.
@@ -127,7 +136,7 @@ func (l *layers) inline(x fn.Expr, depth int) fragment {
 	case *program.Column:
 		return fragment{sql: l.names.column(x)}
 	case *fn.Call:
-		call, over := l.translated(x), l.window
+		call, over := l.spelt(x), l.window
 		l.window = ""
 		if over != "" && strings.Contains(call.Op.SQL, "WITHIN GROUP") {
 			l.lack(fmt.Errorf("%s has no median over a window", l.dialect.Title))
