@@ -110,6 +110,19 @@ func TestRepeatedKeysOfATableAreFound(t *testing.T) {
 	})
 }
 
+func TestAWideTableIsMeasuredInParts(t *testing.T) {
+	var names, cells []string
+	for i := range 900 {
+		names, cells = append(names, fmt.Sprint("N", i)), append(cells, strconv.Itoa(i))
+	}
+	fields := listed(names, " ", func(_ int, name string) string { return name + " { TYPE NUMBER; }" })
+	prog := rules(t, "KEYS N0; FIELDS { "+fields+" }", `RECORD r { CONDITION N899 * N899 * N899 * N899 < N1; ERRMSG "" (N899 * N899 * N899 * N899); }`)
+	onServers(t, func(t *testing.T, server server) {
+		got := verdicts(t, server.Engine, prog, edit.Inputs{"d": server.table(t, strings.Join(names, ","), strings.Join(cells, ","))})
+		assert.Equal(t, []string{"r N0=0 N899 * N899 * N899 * N899=653188856401 false\n"}, got)
+	})
+}
+
 // Each rule is false for a few records, and unknown for a few.
 var manyRules = []string{
 	`inLookup(S, few, "S")`, `inLookup(N1, few, "N")`, `inLookup(X, few, "N") OR X > 0`, `inLookup(N1, many, "N")`,

@@ -28,6 +28,7 @@ var (
 	opEqual       = &Op{SQL: "{0} = {1}", Precedence: Comparison}
 	opDistinct    = &Op{SQL: "{0} IS DISTINCT FROM {1}", Precedence: Comparison}
 	opInPacked    = &Op{Name: "in packed", SQL: "{0} IN (SELECT unnest(string_split({1}, '|')))", Precedence: Comparison}
+	opWithin      = &Op{Name: "within", SQL: "{0} BETWEEN {1} AND {2}", Precedence: Comparison}
 	opIn          = &Op{SQL: "{0} IN ({1...})", Precedence: Comparison}
 )
 

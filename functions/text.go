@@ -17,7 +17,6 @@ var (
 	opLength = &Op{SQL: "length({0})"}
 	// Adding zero turns -0 into 0.
 	opFloatText = &Op{Name: "float text", SQL: `regexp_replace(CAST({0} + 0 AS VARCHAR), '\.0$', '')`}
-	opWithin    = &Op{SQL: "{0} BETWEEN {1} AND {2}", Precedence: Comparison}
 	opReread    = &Op{Name: "fourteen digits", SQL: "CAST(printf('%.13e', {0}) AS DOUBLE)"}
 )
 

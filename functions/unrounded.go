@@ -12,11 +12,6 @@ import (
 
 // Taking a float to SignificantDigits costs a logarithm and a power in each row. Most comparisons can do without.
 
-var (
-	opBetween    = &Op{SQL: "{0} BETWEEN {1} AND {2}", Precedence: Comparison}
-	opNotBetween = &Op{SQL: "{0} NOT BETWEEN {1} AND {2}", Precedence: Comparison}
-)
-
 // compareUnrounded is Compare for an approximate x and a constant of ordinary size, or else nil.
 // It is enough to know which floats would become that constant.
 func compareUnrounded(x Expr, r Relation, constant Expr) Expr {
@@ -31,9 +26,9 @@ func compareUnrounded(x Expr, r Relation, constant Expr) Expr {
 	least, greatest := floatConstant(low), floatConstant(high)
 	switch r {
 	case Equal:
-		return opBetween.Of(BooleanType, x, least, greatest)
+		return opWithin.Of(BooleanType, x, least, greatest)
 	case NotEqual:
-		return opNotBetween.Of(BooleanType, x, least, greatest)
+		return Not(opWithin.Of(BooleanType, x, least, greatest))
 	case Less, GreaterOrEqual:
 		return r.op().Of(BooleanType, x, least)
 	}

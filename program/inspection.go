@@ -67,7 +67,7 @@ func (in *Inspection) Close() {
 		log := b.plan.checks[in.checks[0]-1].Log
 		elsewhere := func(code int) bool { return b.plan.checks[code-1].Log != log }
 		own := slices.DeleteFunc(slices.Clone(in.checks), elsewhere)
-		for codes := range slices.Chunk(own, b.PassSize(in.frame.Rel, len(own))) {
+		for _, codes := range in.passes(own) {
 			in.findFailures(log, codes)
 		}
 		in.checks = slices.DeleteFunc(in.checks, func(code int) bool { return !elsewhere(code) })
@@ -76,6 +76,15 @@ func (in *Inspection) Close() {
 		in.findChanges(codes)
 	}
 	in.changes = nil
+}
+
+// passes divides some checks into those that are to share a pass.
+func (in *Inspection) passes(codes []int) [][]int {
+	b, rel := in.builder, in.frame.Rel
+	if _, isInput := rel.(*Scan); isInput && b.wantsShortCode(rel) {
+		return b.narrowPasses(codes)
+	}
+	return slices.Collect(slices.Chunk(codes, b.PassSize(rel, len(codes))))
 }
 
 func (in *Inspection) findFailures(log *Log, codes []int) {

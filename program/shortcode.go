@@ -15,6 +15,26 @@ func (b *Builder) wantsShortCode(rows Rel) bool {
 	return b.binding.Compiles && rows.Size().Most >= ManyRows
 }
 
+// narrowPasses divides some checks into passes that read few columns each.
+func (b *Builder) narrowPasses(codes []int) (passes [][]int) {
+	const widest = 40
+	read := map[*Column]bool{}
+	for _, code := range codes {
+		if last := len(passes) - 1; last < 0 || len(read) >= widest || len(passes[last]) == PassSize {
+			passes = append(passes, nil)
+			clear(read)
+		}
+		passes[len(passes)-1] = append(passes[len(passes)-1], code)
+		c := b.plan.checks[code-1]
+		Walk([]fn.Expr{c.Condition, c.Keys, c.Values}, func(x fn.Expr) {
+			if column, ok := x.(*Column); ok {
+				read[column] = true
+			}
+		})
+	}
+	return passes
+}
+
 // screen sets aside the rows that fail, without asking why. It returns them,
 // and the outcomes as they are to be computed again there.
 func screen(input Rel, outcomes []Def) (Rel, []Def) {

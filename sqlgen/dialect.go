@@ -21,6 +21,8 @@ type Dialect struct {
 	Settings []string
 	// Compiles is that of program.Binding.
 	Compiles bool
+	// MostAggregates, if set, is how many one SELECT can compute, or compute well.
+	MostAggregates int
 
 	// native is set if the templates are its own. It then has lambdas and codes, and calls Go.
 	native bool

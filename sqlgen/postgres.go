@@ -10,7 +10,7 @@ import (
 
 // Postgres is the dialect of PostgreSQL 14 and later.
 var Postgres = &Dialect{
-	Name: "postgres", Title: "PostgreSQL",
+	Name: "postgres", Title: "PostgreSQL", MostAggregates: 1600,
 	Settings: []string{
 		"SET standard_conforming_strings = on", "SET DateStyle = ISO", "SET extra_float_digits = 1",
 		// Compiling the expressions of many rules takes longer than running them.

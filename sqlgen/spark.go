@@ -27,7 +27,7 @@ var Spark = &Dialect{
 		// Spark describes a plan anew after each of its steps, which can take longer than the step.
 		"SET spark.sql.ui.explainMode = simple",
 	},
-	Compiles: true,
+	Compiles: true, MostAggregates: 90,
 	// A sort takes all rows in one loop. Without it, the JVM compiles the loop a second time, to leave it at each row.
 	gathered:  "\nSORT BY spark_partition_id()",
 	name:      func(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" },
@@ -39,7 +39,7 @@ var Spark = &Dialect{
 	sortsOutputs:  true, anyOrder: "ORDER BY NULL",
 
 	alike: strings.Fields(`TRY_CAST abs bit_count bit_or coalesce count first_value greatest grouping lag last_value lead least max max_by min min_by
-		nullif rank row_number sum chr contains left length lower repeat replace right rpad split_part substring translate upper
+		rank row_number sum chr contains left length lower repeat replace right rpad split_part substring translate upper
 		acos asin atan atan2 cos cosh covar_pop exp ln log10 pow sin sinh sqrt stddev_pop stddev_samp tan tanh var_pop var_samp
 		day dayofyear last_day make_date month year`),
 	spellings: map[string]string{
@@ -48,6 +48,8 @@ var Spark = &Dialect{
 		"expand":    "explode(array_compact(array({0...})))",
 		"stop":      "CAST(raise_error({0}) AS {type})",
 		"try":       "{0}",
+		// Each of its own adds a hidden column, and past a hundred columns it runs a step several times more slowly.
+		"nullif": "CASE WHEN {0} = {1} THEN NULL ELSE {0} END", "within": "({0} >= {1} AND {0} <= {2})",
 
 		// Numbers. floor, ceil and div give a BIGINT, whatever they are given.
 		"floor/exact": "floor({0})", "floor": sparkWhole("floor"),
@@ -238,7 +240,8 @@ func sparkAllTrue(call *fn.Call) *fn.Call {
 		_, size := survey([]fn.Expr{arg})
 		group, weight = append(group, fmt.Sprintf("{%d}", i)), weight+size
 		if weight >= groupWeight || i == len(call.Args)-1 {
-			sql += fmt.Sprintf(" AND (%s) AND (%[1]s) IS NOT NULL", strings.Join(group, " AND "))
+			// IS TRUE keeps a group whole, where Spark would merge it with another that shares a condition.
+			sql += fmt.Sprintf(" AND (%s) IS TRUE AND (%[1]s) IS NOT NULL", strings.Join(group, " AND "))
 			group, weight = nil, 0
 		}
 	}

@@ -1,6 +1,7 @@
 package held
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -25,11 +26,9 @@ const usedScale = 4
 
 // measure goes over the table once or, if it finds NaN, makes that null in cells and goes over it again.
 func (r *reading) measure(cells []fn.Expr) (rows int, all []facts, err error) {
-	whole := program.NewAggregate(r.Rel)
-	var answers []*format.Value
+	var questions []question
 	ask := func(aggregate fn.Expr, answer *format.Value) {
-		whole.Reduce("fact", aggregate)
-		answers = append(answers, answer)
+		questions = append(questions, question{aggregate, answer})
 	}
 	var count format.Value
 	ask(fn.CountWhere(fn.True, program.MaxRows), &count)
@@ -59,22 +58,42 @@ func (r *reading) measure(cells []fn.Expr) (rows int, all []facts, err error) {
 			ask(fn.MaxOf(fn.MayBePadded(cell)), &f.padded)
 		}
 	}
-	found, err := r.fetch(program.Query{Rel: whole, Defs: program.DefineAll(program.Columns(whole.Defs))})
-	if err != nil {
+	if err := r.answer(questions); err != nil {
 		return 0, nil, err
 	}
-	for i, answer := range answers {
-		*answer = found[0][i]
-	}
-	if !slices.Contains(found[0], "NaN") {
-		return number(count), all, nil
-	}
+	again := false
 	for i, f := range all {
 		if f.most == "NaN" {
-			cells[i] = fn.NotNaN(cells[i])
+			cells[i], again = fn.NotNaN(cells[i]), true
 		}
 	}
-	return r.measure(cells)
+	if again {
+		return r.measure(cells)
+	}
+	return number(count), all, nil
+}
+
+// A question is an aggregate over the whole table, and where its value goes.
+type question struct {
+	aggregate fn.Expr
+	answer    *format.Value
+}
+
+func (r *reading) answer(questions []question) error {
+	for some := range slices.Chunk(questions, cmp.Or(r.dialect.MostAggregates, len(questions))) {
+		whole := program.NewAggregate(r.Rel)
+		for _, q := range some {
+			whole.Reduce("fact", q.aggregate)
+		}
+		found, err := r.fetch(program.Query{Rel: whole, Defs: program.DefineAll(program.Columns(whole.Defs))})
+		if err != nil {
+			return err
+		}
+		for i, q := range some {
+			*q.answer = found[0][i]
+		}
+	}
+	return nil
 }
 
 // number returns a count, or 0 for null.
