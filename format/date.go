@@ -39,7 +39,7 @@ const (
 )
 
 var (
-	midnight   = regexp.MustCompile(`(?i)(?:[T ]0?0:00(?::00(?:\.0+)?)?(?:Z|[+-]\d\d:?\d\d)?| 12:00(?::00)? AM)$`)
+	midnight   = regexp.MustCompile(`(?i)(?:[T ]0?0:00(?::00(?:\.0+)?)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?| 12:00(?::00)? AM|Z|[+-](?:0\d|1[0-4]):\d\d)$`)
 	threeParts = regexp.MustCompile(`^(\d{1,4})([-/.]) ?(\d{1,2})([-/.]) ?(\d{1,4})$`)
 
 	namedMonths = []string{"2 Jan 2006", "2-Jan-2006", "2 January 2006", "2Jan2006", "Jan 2, 2006", "January 2, 2006"}
@@ -91,8 +91,9 @@ func hasYear(text []byte) bool {
 	return false
 }
 
+// withoutMidnight also cuts a time zone, which SDMX and XML allow after any date or period.
 func withoutMidnight(text []byte) []byte {
-	if bytes.IndexByte(text, ':') < 0 {
+	if !bytes.ContainsAny(text, ":Z") {
 		return text
 	}
 	return midnight.ReplaceAll(text, nil)

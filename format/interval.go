@@ -48,7 +48,7 @@ func ParseInterval(text string) (first, last time.Time, ok bool) {
 
 // extent returns the first and last day of a period or date.
 func extent(text string) (first, last time.Time, ok bool) {
-	period, ok := ParsePeriod(midnight.ReplaceAllString(text, ""))
+	period, ok := ParsePeriod(text)
 	if !ok {
 		return first, last, false
 	}

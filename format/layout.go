@@ -32,8 +32,10 @@ type Layout struct {
 	Decimal   byte
 	Thousands string
 	Dates     DatePattern
-	Encoding  encoding.Encoding
-	Header    Header
+	// QuarterT is set if 2024-T1 is a quarter, as in French.
+	QuarterT bool
+	Encoding encoding.Encoding
+	Header   Header
 	// Skip is the number of lines to pass over at the top.
 	Skip int
 	// End is the text that starts the first line of a footer.
@@ -87,6 +89,12 @@ var layoutOptions = map[string]func(l *Layout, value string) error{
 	"DATES": func(l *Layout, value string) (err error) {
 		l.Dates, err = ParseDatePattern(value)
 		return err
+	},
+	"QUARTER": func(l *Layout, value string) error {
+		if l.QuarterT = strings.EqualFold(value, "T"); !l.QuarterT && !strings.EqualFold(value, "Q") {
+			return errors.New(`must be "T" or "Q"`)
+		}
+		return nil
 	},
 	"HEADER": func(l *Layout, value string) error {
 		if l.Header = answers[strings.ToLower(value)]; l.Header == HeaderUnknown {
@@ -148,6 +156,14 @@ func (l *Layout) Set(option string, values ...string) error {
 		}
 	}
 	return nil
+}
+
+// Respell returns the text of a period or interval with Q for the layout's own letter of quarters.
+func (l *Layout) Respell(text string) string {
+	if !l.QuarterT {
+		return text
+	}
+	return strings.ReplaceAll(strings.ToUpper(text), "-T", "-Q")
 }
 
 // DecimalMark returns the decimal mark that the layout states or implies, or 0.

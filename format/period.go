@@ -15,11 +15,15 @@ var (
 
 // ParsePeriod reads a period in any SDMX spelling, and returns the one spelling
 // that it is held in: 2024, 2024-S1, 2024-Q1, 2024-03, 2024-W05 or 2024-03-15.
-// T is a quarter, as in French, Italian and Spanish. Weeks are those of ISO 8601.
+// T is a quarter, as in French, Italian and Spanish, but 2024-T1 is not read,
+// since in SDMX it is four months. Weeks are those of ISO 8601.
 func ParsePeriod(text string) (period string, ok bool) {
-	text = strings.ToUpper(text)
+	text = strings.ToUpper(string(withoutMidnight([]byte(text))))
 	if len(text) == len("2024.0") { // a year, from a column of floats
 		text = strings.TrimSuffix(text, ".0")
+	}
+	if strings.Contains(text, "-T") {
+		return "", false
 	}
 	var yearText, unit, number string
 	if m := yearFirst.FindStringSubmatch(text); m != nil {

@@ -46,7 +46,7 @@ func Parse(kind Kind, text string) (Value, error) {
 	default:
 		return text, nil
 	}
-	return nil, fmt.Errorf("%q is not %s", text, kind.Noun())
+	return nil, fmt.Errorf("%q is not %s%s", text, kind.Noun(), kind.Because(string(trimmed)))
 }
 
 // Noun names the kind in a message: "a whole number".

@@ -222,6 +222,9 @@ func checkRegexp(args []Expr) *ArgError {
 	return nil
 }
 
+// Matches returns whether the whole of s fits a regular expression.
+func Matches(s Expr, pattern string) Expr { return matches([]Expr{s, Str(pattern)}) }
+
 func matches(args []Expr) Expr {
 	test := opMatches.Of(BooleanType, args...)
 	if isPresent(args[1]) || MayStop(test) {

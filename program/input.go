@@ -91,8 +91,19 @@ func (c *conformity) inspect(in *Inspection) {
 	in.Close()
 }
 
+// readable finds the cells of a field that are not of its kind, and gives the reason where that is not plain to see.
 func (c *conformity) readable(f format.Field, mistyped fn.Expr) {
-	c.add(c.mistyped, fmt.Sprintf("%s is not %s", f.Name, f.Kind.Noun()), fn.IsNull(mistyped), fn.Labelled{Label: f.Name, Value: mistyped})
+	if fn.IsNullLiteral(mistyped) {
+		return
+	}
+	message, cell := fmt.Sprintf("%s is not %s", f.Name, f.Kind.Noun()), fn.Labelled{Label: f.Name, Value: mistyped}
+	settled := fn.IsNull(mistyped)
+	for _, p := range f.Kind.Pitfalls() {
+		falls := fn.Matches(mistyped, p.Pattern)
+		c.add(c.mistyped, message+": "+p.Reason, fn.Or(settled, fn.Not(falls)), cell)
+		settled = fn.Or(settled, falls)
+	}
+	c.add(c.mistyped, message, settled, cell)
 }
 
 // field checks one field, and makes null what rules must not see.

@@ -136,6 +136,7 @@ func layout(l *format.Layout) (c clauses) {
 		c.addIf(err == nil, "ENCODING", Quote(name))
 	}
 	c.addIf(l.Dates.IsStated(), "DATES", Quote(l.Dates.String()))
+	c.addIf(l.QuarterT, "QUARTER", Quote("T"))
 	c.addIf(l.Sheet != "", "SHEET", Quote(l.Sheet))
 	c.addIf(l.Range != format.Range{}, "RANGE", Quote(l.Range.String()))
 	c.addIf(l.Fixed, "FIXED")

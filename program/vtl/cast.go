@@ -33,8 +33,9 @@ func (l *lowering) explicit(c *invocation, x fn.Expr, to format.Kind, pattern *s
 		return fn.Constant(to, nil)
 	}
 	// A conversion gives null for a value that it cannot convert.
-	whole := func(converted fn.Expr) fn.Expr {
-		return c.unless(fn.And(fn.IsNull(converted), fn.IsNotNull(x)), converted, "cannot cast to "+to.String()+`: "`, x, fn.Str(`"`))
+	whole := func(converted fn.Expr, reason ...fn.Expr) fn.Expr {
+		details := append([]fn.Expr{x, fn.Str(`"`)}, reason...)
+		return c.unless(fn.And(fn.IsNull(converted), fn.IsNotNull(x)), converted, "cannot cast to "+to.String()+`: "`, details...)
 	}
 	m := l.mask(pattern, from, to)
 	switch {
@@ -47,7 +48,7 @@ func (l *lowering) explicit(c *invocation, x fn.Expr, to format.Kind, pattern *s
 	case from == text && to == boolean:
 		return fn.Eq(vtlops.BuiltIn("lower")(fn.Trim(x)), fn.Str("true"))
 	case from == text:
-		return whole(vtlops.Read(x, to, m, c.observe))
+		return whole(vtlops.Read(x, to, m, c.observe), pitfalls(x, to)...)
 	case from == integer && to == number:
 		return vtlops.AsNumber(x)
 	case from.Numeric() && to == boolean:
@@ -65,6 +66,17 @@ func (l *lowering) explicit(c *invocation, x fn.Expr, to format.Kind, pattern *s
 	}
 	l.fail(c.at, "%s cannot be cast to %s", from, to)
 	return nil
+}
+
+// pitfalls returns the ends of a message on a text that is not of a kind.
+func pitfalls(text fn.Expr, kind format.Kind) (reasons []fn.Expr) {
+	if constant, ok := fn.ValueOf[string](text); ok {
+		return []fn.Expr{fn.Str(kind.Because(constant))}
+	}
+	for _, p := range kind.Pitfalls() {
+		reasons = append(reasons, fn.If(fn.Matches(text, p.Pattern), fn.Str(": "+p.Reason), fn.Str("")))
+	}
+	return reasons
 }
 
 // mask returns the mask of a cast, or nil if it has none.

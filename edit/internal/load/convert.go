@@ -15,7 +15,7 @@ type converter struct {
 	missing []string
 	// reading is the decimal mark or the order of dates, or 0 while it is not known.
 	reading byte
-	dates   format.DatePattern
+	layout  *format.Layout
 	days    memo[format.Day]
 	periods memo[[]byte]
 
@@ -34,8 +34,8 @@ type converter struct {
 	votes     votes
 }
 
-func newConverter(column Column, missing []string, reading byte, dates format.DatePattern) *converter {
-	c := &converter{Column: column, missing: missing, reading: reading, dates: dates, bounds: boundsOf(column.Field)}
+func newConverter(column Column, missing []string, reading byte, layout *format.Layout) *converter {
+	c := &converter{Column: column, missing: missing, reading: reading, layout: layout, bounds: boundsOf(column.Field)}
 	// What stands for a missing value is text, even where it looks like a number.
 	c.takesShorts = c.Kind.Numeric() && c.Cell >= 0 && !slices.ContainsFunc(missing, mayBeNumber)
 	return c
@@ -130,13 +130,13 @@ func (c *converter) setBoolean(row int, cell []byte) {
 func (c *converter) setDate(row int, cell []byte) {
 	var day format.Day
 	var ok bool
-	if !c.dates.IsStated() {
+	if !c.layout.Dates.IsStated() {
 		day, ok = format.ParseYearFirst(cell) // which costs less than remembering
 	}
 	if !ok {
 		day, ok = c.days.read(cell, func() (format.Day, bool) {
-			if c.dates.IsStated() {
-				return c.dates.Parse(cell)
+			if c.layout.Dates.IsStated() {
+				return c.layout.Dates.Parse(cell)
 			}
 			return format.ParseDate(cell, c.reading)
 		})
@@ -153,7 +153,7 @@ func (c *converter) setDate(row int, cell []byte) {
 
 func (c *converter) setPeriod(row int, cell []byte) {
 	period, ok := c.periods.read(cell, func() ([]byte, bool) {
-		text, ok := c.Kind.Spelling(string(cell))
+		text, ok := c.Kind.Spelling(c.layout.Respell(string(cell)))
 		return []byte(text), ok
 	})
 	if ok {

@@ -65,7 +65,7 @@ func Reread(ctx context.Context, rows iter.Seq2[[]format.Value, error], field fo
 	if !ok {
 		s = spelling{layout: new(format.Layout), traits: importers.Traits{Typed: true}}
 	}
-	layout := format.Layout{Decimal: s.layout.Decimal, Thousands: s.layout.Thousands, Missing: s.layout.Missing, Dates: s.layout.Dates}
+	layout := format.Layout{Decimal: s.layout.Decimal, Thousands: s.layout.Thousands, Missing: s.layout.Missing, Dates: s.layout.Dates, QuarterT: s.layout.QuarterT}
 	next, stop := iter.Pull2(rows)
 	defer stop()
 	reader := &rowReader{s, []string{field.Name, field.Name + " as text"}, next}

@@ -43,7 +43,7 @@ func (l *loader) newWorker() *worker {
 		if i < len(l.format.Fields) {
 			missing = slices.Concat(missing, l.format.Layout.Missing)
 		}
-		w.converters = append(w.converters, newConverter(c, missing, l.readings[i], l.format.Layout.Dates))
+		w.converters = append(w.converters, newConverter(c, missing, l.readings[i], &l.format.Layout))
 	}
 	return w
 }

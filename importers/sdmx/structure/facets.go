@@ -15,7 +15,8 @@ import (
 // textPatterns has what some types of text are made of.
 var textPatterns = map[string]string{
 	"Alpha": "[A-Za-z]+", "AlphaNumeric": "[A-Za-z0-9]+", "Numeric": "[0-9]+",
-	"DateTime": `-?\d{4,}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?`,
+	"ReportingTrimester": `\d{4}-T[1-3](Z|[+-]\d\d:\d\d)?`,
+	"DateTime":           `-?\d{4,}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?`,
 }
 
 // wholeRanges has the least and greatest of some types of whole number.
