@@ -11,6 +11,11 @@ var dateOrPeriod = Param{Name: "date", Kind: format.Date, OrPeriod: true}
 
 var timeFunctions = []*Function{
 	{
+		Name: "today", Doc: "The date of the run, by the engine's clock.",
+		Build:    func([]Expr) Expr { return Today() },
+		Examples: []Example{{"today() > '2024-12-31'", "true"}},
+	},
+	{
 		Name: "year", Params: []Param{dateOrPeriod}, Doc: "The year of a date or period.",
 		Build:    unary(Year),
 		Examples: []Example{{"year('2024-02-29')", "2024"}, {"year('2020-W01')", "2020"}},

@@ -40,6 +40,7 @@ var (
 	opMoveDays  = &Op{Name: opMove.Name, SQL: "{0} + CAST({2} AS INTEGER)", Precedence: Additive}
 	opInRange   = &Op{SQL: "CASE WHEN {0} BETWEEN DATE '0001-01-01' AND DATE '9999-12-31' THEN {0} END"}
 	opDayNumber = &Op{Name: "day number", SQL: "{0} - DATE '0001-01-01'", Precedence: Additive} // a Monday
+	opToday     = &Op{SQL: "CAST(current_date AS DATE)"}
 	opYear      = &Op{SQL: "year({0})"}
 	opMonth     = &Op{SQL: "month({0})"}
 	opDay       = &Op{SQL: "day({0})"}
@@ -51,6 +52,9 @@ func wholeBelow(bound float64) format.Type { return format.Exact(format.Integer,
 
 // IsTime reports whether a kind is Date or Period.
 func IsTime(kind format.Kind) bool { return kind == format.Date || kind == format.Period }
+
+// Today returns the current date.
+func Today() Expr { return opToday.Of(DateType) }
 
 // Frequency returns the letter of a period's frequency.
 func Frequency(period Expr) Expr { return opFrequency.Of(StringType, period) }

@@ -16,7 +16,6 @@ var (
 
 var (
 	opSame      = &fn.Op{SQL: "{0}"}
-	opToday     = &fn.Op{SQL: "CAST(current_date AS DATE)"}
 	opInterval  = &fn.Op{SQL: "(CAST({0} AS VARCHAR) || '/' || CAST({1} AS VARCHAR))"}
 	opStart     = &fn.Op{SQL: "CAST(left({0}, 10) AS DATE)"}
 	opEnd       = &fn.Op{SQL: "CAST(right({0}, 10) AS DATE)"}
@@ -25,9 +24,6 @@ var (
 	opQuotient  = &fn.Op{SQL: "CAST(floor(CAST({0} AS DOUBLE) / {1}) AS {type})"}
 	opCountOf   = &fn.Op{SQL: `CAST('0' || regexp_extract({0}, '(\d+)' || {1}, 1) AS BIGINT)`}
 )
-
-// Today returns the current date.
-func Today() fn.Expr { return opToday.Of(fn.DateType) }
 
 // FirstDay returns the day on which a date, period or interval starts.
 func FirstDay(x fn.Expr) fn.Expr {

@@ -87,7 +87,7 @@ var operators = map[string]operator{
 	"xor":       {of(boolean, boolean), 2, oneMeasure, func(c *invocation) fn.Expr { return fn.Compare(c.args[0], fn.NotEqual, c.args[1]) }},
 	"unary not": {of(boolean), 1, oneMeasure, unary(fn.Not)},
 
-	"current_date": {nil, 0, everyMeasure, func(*invocation) fn.Expr { return vtlops.Today() }},
+	"current_date": {nil, 0, everyMeasure, func(*invocation) fn.Expr { return fn.Today() }},
 	"datediff":     {of(anyTime, anyTime), 0, everyMeasure, dateDifference},
 	"dateadd":      {of(anyTime, integer, anything), 1, timeMeasures, dateAdd},
 	"getyear":      {of(anyTime), 0, everyMeasure, unary(vtlops.Year)},
