@@ -129,7 +129,7 @@ func checkSDMXStructure(t *testing.T, want map[string]string) {
 	for _, c := range set.Constraints {
 		var sizes []string
 		for _, s := range c.Regions[0].Selections {
-			if sizes = append(sizes, fmt.Sprint(len(s.Values), " ", s.Component)); c.Allowed {
+			if sizes = append(sizes, fmt.Sprint(len(s.Choices[0].Values), " ", s.Component)); c.Allowed {
 				facts = append(facts, "constraint "+c.ID+" (Allowed) lists "+strings.Join(sizes, ", "))
 			}
 		}

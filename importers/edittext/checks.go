@@ -20,6 +20,8 @@ type Rule struct {
 	Shown []string
 	// OnDataset is set for a condition on all the records together.
 	OnDataset bool
+	// Informs is set if its findings are Info, and no errors.
+	Informs bool
 	// Line is where the outside definition has it, or 0.
 	Line int
 }
@@ -45,7 +47,10 @@ func (t *Translation) Checks(c Checks) {
 func (t *Translation) rule(r Rule) {
 	kind, message := "RECORD ", Quote(r.Message)
 	if r.Condition == "" {
-		r.OnDataset, r.Condition, message = true, "FALSE", message+` SEVERITY "Info"`
+		r.OnDataset, r.Informs, r.Condition = true, true, "FALSE"
+	}
+	if r.Informs {
+		message += ` SEVERITY "Info"`
 	}
 	if r.OnDataset {
 		kind = "DATASET "

@@ -107,11 +107,9 @@ func (t *translator) structure(d *DataStructure) {
 			f.Keys = append(f.Keys, i)
 		}
 	}
-	for _, c := range t.Constraints {
-		if c.Allowed && slices.ContainsFunc(c.structures, func(r sdmx.Reference) bool { return find(t.Structures, r) == d }) {
-			t.constrain(&checks, d, c)
-		}
-	}
+	t.constrain(&checks, d, func(c *Constraint) bool {
+		return slices.ContainsFunc(c.structures, func(r sdmx.Reference) bool { return find(t.Structures, r) == d })
+	})
 	if t.MayLackConstraints {
 		checks.Add(edittext.Rule{Name: "constraints_unchecked", Message: "there may be constraints that are not checked, since the registry refused to list them"})
 	}
@@ -166,11 +164,9 @@ func (t *translator) programs(d *DataStructure, formatName string) {
 			continue
 		}
 		var checks edittext.Checks
-		for _, c := range t.Constraints {
-			if c.Allowed && slices.ContainsFunc(c.dataflows, func(r sdmx.Reference) bool { return find(t.Dataflows, r) == flow }) {
-				t.constrain(&checks, d, c)
-			}
-		}
+		t.constrain(&checks, d, func(c *Constraint) bool {
+			return slices.ContainsFunc(c.dataflows, func(r sdmx.Reference) bool { return find(t.Dataflows, r) == flow })
+		})
 		if flows++; checks.Rules != nil {
 			constrained++
 			t.Program(t.programNames.New(flow.ID), formatName, checks)

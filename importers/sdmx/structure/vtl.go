@@ -104,7 +104,7 @@ func (s *Set) VTLScript() string {
 	}
 	for _, t := range s.items("Transformation") {
 		assignment := ":="
-		if t.Get("isPersistent") == "true" || t.Get("isPersistent") == "1" {
+		if isTrue(t.Get("isPersistent")) {
 			assignment = "<-"
 		}
 		add(fmt.Sprintf("%s %s %s", t.First("Result").Text(), assignment, t.First("Expression").Text()))
