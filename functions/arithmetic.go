@@ -141,14 +141,17 @@ func nonZero(x Expr) Expr {
 }
 
 // Mod returns the remainder of a / b, with the sign of a, or null if b is zero.
+// An approximate one is also null if a is so large that the digits which decide it are lost.
 func Mod(a, b Expr) Expr {
 	a, b = numeric(a), numeric(b)
 	t := CommonType(a, b)
 	if t.IsApproximate() {
 		// A plain remainder would be 0.0999… for 0.3 and 0.1, which no float holds exactly.
-		a, b = Significant(a), Significant(b)
-		quotient := Div(a, b)
-		return If(Eq(quotient, Truncate(quotient)), Cast(Int(0), t), opCancelled.Of(t, opFloatMod.Of(t, a, b, quotient), Abs(a)))
+		a, b = Significant(a), Float(b)
+		quotient, limit := Div(a, b), Constant(format.Integer, decimal.New(1, SignificantDigits))
+		return Case(opCancelled.Of(t, opFloatMod.Of(t, a, b, quotient), Abs(a)),
+			When{Test: Or(Compare(Abs(a), GreaterOrEqual, limit), Compare(Abs(quotient), GreaterOrEqual, limit)), Then: NullOf(t)},
+			When{Test: Eq(a, Mul(b, Round(quotient, Int(0)))), Then: Cast(Int(0), t)})
 	}
 	// The remainder of two decimals is a float unless their digits agree.
 	return opCast.Of(t, opMod.Of(t, opCast.Of(t, a), nonZero(opCast.Of(t, b))))

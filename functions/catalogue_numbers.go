@@ -38,7 +38,7 @@ var numberFunctions = []*Function{
 		Examples: []Example{{"round(1.005, 2)", "1.01"}, {"round(-2.01 / 2, 2)", "-1.01"}, {"round(1250, -2)", "1300"}},
 	},
 	{
-		Name: "mod", Params: numbers("x", "n"), Doc: "The remainder of x / n, with the sign of x; null if n is 0.",
+		Name: "mod", Params: numbers("x", "n"), Doc: "The remainder of x / n, with the sign of x; null if n is 0, or if either is approximate and x or x / n is 1e14 or more.",
 		Build:    binary(Mod),
 		Examples: []Example{{"mod(-7, 3)", "-1"}, {"mod(5.5, 2)", "1.5"}, {"mod(5, 0)", "null"}},
 	},

@@ -46,7 +46,7 @@ var operators = map[string]operator{
 	"-":       {of(number, number), 2, everyMeasure, binary(fn.Sub)},
 	"*":       {of(number, number), 2, everyMeasure, binary(fn.Mul)},
 	"/":       {of(number, number), 2, everyMeasure, divide},
-	"mod":     {of(number, number), 2, everyMeasure, binary(vtlops.Mod)},
+	"mod":     {of(number, number), 2, everyMeasure, modulo},
 	"abs":     {of(number), 1, everyMeasure, unary(fn.Abs)},
 	"ceil":    {of(number), 1, everyMeasure, unary(fn.Ceiling)},
 	"floor":   {of(number), 1, everyMeasure, unary(fn.Floor)},
@@ -105,6 +105,15 @@ func below(x fn.Expr, least int) fn.Expr { return fn.Compare(x, fn.Less, fn.Int(
 func divide(c *invocation) fn.Expr {
 	a, b := c.args[0], c.args[1]
 	return c.unless(fn.Eq(b, fn.Int(0)), fn.Div(a, b), "division by zero")
+}
+
+func modulo(c *invocation) fn.Expr {
+	a, b := c.args[0], c.args[1]
+	r := vtlops.Mod(a, b)
+	if !r.Type().IsApproximate() {
+		return r
+	}
+	return c.unless(fn.And(fn.IsNull(r), fn.IsNotNull(a), fn.IsNotNull(b)), r, "mod needs more digits than an approximate number has: ", a)
 }
 
 // toDigits returns the build of round or trunc, which give an integer unless they are told the decimals.
