@@ -89,11 +89,11 @@ func (c *chunk) nextPage() (err error) {
 	}
 	data, dictionary := c.page.Data(), c.page.Dictionary()
 	if dictionary == nil {
-		c.values = valuesOf(c.typ, data)
+		c.values = c.valuesIn(data)
 		return nil
 	}
 	if c.dictionary == nil {
-		c.dictionary = valuesOf(c.typ, dictionary.Page().Data())
+		c.dictionary = c.valuesIn(dictionary.Page().Data())
 		c.dictionary.isDictionary = true
 	}
 	c.values, c.indexes = c.dictionary, data.Int32()

@@ -47,6 +47,8 @@ type column struct {
 	typ   parquet.Type
 	// present is the definition level of a value that is not null.
 	present byte
+	// frequency is set if it holds the periods of pandas.
+	frequency string
 }
 
 // NewReader reads the schema of a file. A member of a struct is the column STRUCT.MEMBER.
@@ -58,8 +60,9 @@ func NewReader(content *io.SectionReader, _ *format.Format) (_ *Reader, err erro
 	}
 	r := &Reader{content: content, groups: file.RowGroups(), layouts: file.Metadata().RowGroups, lent: map[*importers.Cells][]*piece{}}
 	r.addColumns(file.Root())
+	frequencies := pandasPeriods(file)
 	for _, c := range r.columns {
-		if !isSound(c.typ) {
+		if c.frequency = frequencies[c.name]; !isSound(c.typ) {
 			return nil, fmt.Errorf("column %s cannot have the type %s", c.name, c.typ)
 		}
 	}
@@ -82,7 +85,7 @@ func (r *Reader) addColumns(group *parquet.Column) {
 		case c.MaxRepetitionLevel() > 0:
 			r.lists = append(r.lists, c.Path()[0])
 		case c.Leaf():
-			r.columns = append(r.columns, &column{strings.Join(c.Path(), "."), c.Index(), c.Type(), byte(c.MaxDefinitionLevel())})
+			r.columns = append(r.columns, &column{strings.Join(c.Path(), "."), c.Index(), c.Type(), byte(c.MaxDefinitionLevel()), ""})
 		default:
 			r.addColumns(c)
 		}

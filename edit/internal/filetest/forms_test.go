@@ -156,6 +156,22 @@ func TestParquetTypes(t *testing.T) {
 	assert.Equal(t, []string{"d: skipped the columns that hold lists: L"}, result.Notes())
 }
 
+// pandas counts periods from those of 1970-01-01, which are 0, but 1 for the week.
+func TestParquetPeriodsOfPandas(t *testing.T) {
+	for _, c := range []struct {
+		frequency string
+		count     int
+		want      string
+	}{
+		{"Y-DEC", 54, "2024"}, {"Q-DEC", -1, "1969-Q4"}, {"M", 650, "2024-03"}, {"W-SUN", 2829, "2024-W11"}, {"D", 31, "1970-02-01"},
+		{"W-FRI", 2829, "pandas period 2829 of frequency W-FRI"},
+	} {
+		metadata := fmt.Sprintf(`, KV_METADATA {pandas: '{"columns": [{"field_name": "V", "numpy_type": "period[%s]"}]}'}`, c.frequency)
+		path := parquetOf(t, fmt.Sprintf("SELECT %d::BIGINT AS V", c.count), metadata)
+		assert.Equal(t, "V\n"+c.want+"\n", written(t, run(t, "V PERIOD", edit.Path(path))), c.frequency)
+	}
+}
+
 func TestParquetPagesAndGroups(t *testing.T) {
 	const rows = 70_000
 	var want strings.Builder
