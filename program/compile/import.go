@@ -123,8 +123,13 @@ func (im *imports) addMessage(source *program.Source, data []byte, read func(io.
 
 func (im *imports) takeJSON(file File, given []File, reporter *program.Reporter) (taken bool, err error) {
 	source, err := read(file, reporter)
-	if err != nil || !jsonschema.Is(source.Text) {
+	switch {
+	case err != nil:
 		return false, err
+	case structure.IsJSON(source.Text):
+		return false, fmt.Errorf("%s: SDMX structures in JSON are not read; give them as SDMX-ML", file.Name)
+	case !jsonschema.Is(source.Text):
+		return false, nil
 	}
 	translation, err := jsonschema.EDIT(stem(file.Name), source.Text, func(path string) (string, error) {
 		referred, err := referrer(file, given, reporter)(path)

@@ -11,15 +11,15 @@ type Codelist struct {
 	Codes []Code
 	// Repeats is how many more times than once the messages have it.
 	Repeats int
-	// extends is set if it also has the codes of other lists.
-	extends bool
+	// extensions name the other lists whose codes it has yet to get.
+	extensions []*element
 }
 
 // A Code is an item of a list. Its Parent may be empty.
 type Code struct{ ID, Name, Parent string }
 
 func readCodelist(e *element) *Codelist {
-	list := &Codelist{Artefact: artefactOf(e), extends: e.First("CodelistExtension") != nil}
+	list := &Codelist{Artefact: artefactOf(e), extensions: e.All("CodelistExtension")}
 	for _, code := range e.All("Code", "ValueItem", "GeoFeatureSetCode", "GeoGridCode", "Concept") {
 		list.Codes = append(list.Codes, Code{code.Get("id", "value"), nameOf(code), cmp.Or(localID(code.First("Parent")), code.Get("parentCode"))})
 	}
@@ -33,17 +33,25 @@ func (s *Set) addCodelist(list *Codelist) {
 		s.Codelists = append(s.Codelists, list)
 		return
 	}
-	whole, known := s.Codelists[i], map[string]bool{}
-	for _, code := range whole.Codes {
-		known[code.ID] = true
-	}
-	whole.Codes = append(whole.Codes, slices.DeleteFunc(list.Codes, func(code Code) bool { return known[code.ID] })...)
-	whole.Repeats, whole.extends = whole.Repeats+1, whole.extends || list.extends
+	whole := s.Codelists[i]
+	whole.addCodes(list.Codes)
+	whole.Repeats, whole.extensions = whole.Repeats+1, append(whole.extensions, list.extensions...)
 }
 
-// filledCodelists returns those that are no stubs.
-func (s *Set) filledCodelists() []*Codelist {
-	return slices.DeleteFunc(slices.Clone(s.Codelists), func(list *Codelist) bool { return list.Codes == nil })
+// addCodes adds those that l does not have.
+func (l *Codelist) addCodes(codes []Code) {
+	known := map[string]bool{}
+	for _, code := range l.Codes {
+		known[code.ID] = true
+	}
+	l.Codes = append(l.Codes, slices.DeleteFunc(codes, func(code Code) bool { return known[code.ID] })...)
+}
+
+// isComplete reports whether l is no stub, and has the codes of all that it extends.
+func (l *Codelist) isComplete() bool { return l.Codes != nil && len(l.extensions) == 0 }
+
+func (s *Set) completeCodelists() []*Codelist {
+	return slices.DeleteFunc(slices.Clone(s.Codelists), func(list *Codelist) bool { return !list.isComplete() })
 }
 
 // descendants returns the codes below a code, at any depth.

@@ -123,7 +123,7 @@ func (s *Set) CodelistOf(c Component) *Codelist {
 	if scheme := find(s.conceptSchemes, c.Codelist); list == nil && scheme != nil {
 		list = scheme.Codelist
 	}
-	if c.Codelist.ID == "" || list == nil || list.Codes == nil {
+	if c.Codelist.ID == "" || list == nil || !list.isComplete() {
 		return nil
 	}
 	return list

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers/edittext"
 )
@@ -102,24 +100,28 @@ func (c *constraintChecks) chooses(component Component, choice Choice, generous 
 	name, kind := edittext.Name(component.ID), component.kind()
 	var constants, tests []string
 	for _, text := range values {
-		value, err := format.Parse(kind, text)
-		switch number, isNumber := value.(decimal.Decimal); {
+		switch value, err := constant(kind, text); {
 		case err != nil:
 			return "", fmt.Errorf("for %s, %w", component.ID, err)
-		case isNumber:
-			constants = append(constants, number.String())
-		case kind == format.Boolean:
-			constants = append(constants, literal(value == true))
 		case strings.Contains(text, "%"):
 			tests = append(tests, fmt.Sprintf("matches(%s, %s)", name, edittext.Quote(wildcards(text))))
 		default:
-			constants = append(constants, edittext.Quote(text))
+			constants = append(constants, value)
 		}
 	}
 	if constants != nil {
 		tests = append(tests, fmt.Sprintf("in(%s, %s)", name, strings.Join(constants, ", ")))
 	}
 	return "(" + anyOf(" OR ", tests...) + ")", nil
+}
+
+// constant returns a value of a kind as the EDIT language writes it.
+func constant(kind format.Kind, text string) (string, error) {
+	value, err := format.Parse(kind, text)
+	if kind.Numeric() || kind == format.Boolean {
+		return strings.ToUpper(format.Text(value)), err
+	}
+	return edittext.Quote(text), err
 }
 
 func wildcards(value string) string { return strings.ReplaceAll(regexp.QuoteMeta(value), "%", ".*") }

@@ -31,7 +31,7 @@ func (s *Set) EDIT(fileName string) (*edittext.Translation, error) {
 			all = append(all, s.CodelistOf(c))
 		}
 	}
-	for _, list := range slices.Concat(all, s.filledCodelists(), s.Hierarchies) {
+	for _, list := range slices.Concat(all, s.completeCodelists(), s.Hierarchies) {
 		if list != nil && !slices.Contains(lists, list) {
 			lists = append(lists, list)
 		}
@@ -143,8 +143,6 @@ func (t *translator) component(d *DataStructure, c Component, checks *edittext.C
 	case list == nil:
 		own.unchecked(c.Codelist.String(), "whose codes are not among the definitions")
 		own.addFacets(&field)
-	case list.extends:
-		own.unchecked(c.Codelist.String(), "which extends other code lists")
 	default:
 		field.Example = list.Codes[0].ID
 		own.check("code", "is not in the code list "+list.String(), `inLookup(%s, %s, "CODE")`, edittext.Name(t.lookups[list]))

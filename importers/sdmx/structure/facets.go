@@ -36,11 +36,18 @@ type componentChecks struct {
 	*Component
 }
 
-// check adds a rule for the values that are given. The condition has a verb for the component's name.
+// check adds a rule for the values that are given, and are no sentinels. The condition has a verb for the component's name.
 func (c componentChecks) check(suffix, fault, condition string, args ...any) {
+	name := edittext.Name(c.ID)
+	condition = fmt.Sprintf(condition, append([]any{name}, args...)...)
+	for _, sentinel := range c.facets.All("SentinelValue") {
+		if value, err := constant(c.kind(), sentinel.Get("value")); err == nil {
+			condition += " OR " + name + " = " + value
+		}
+	}
 	c.Add(edittext.Rule{
 		Name: c.ID + "_" + suffix, Message: c.ID + " " + fault, Shown: []string{c.ID},
-		Condition: edittext.IfGiven(c.ID, fmt.Sprintf(condition, append([]any{edittext.Name(c.ID)}, args...)...)),
+		Condition: edittext.IfGiven(c.ID, condition),
 	})
 }
 

@@ -4,6 +4,7 @@ package structure
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -70,7 +71,18 @@ func (s *Set) Read(r io.Reader) error {
 			}
 		}
 	}
+	s.extendCodelists()
 	return nil
+}
+
+// IsJSON reports whether a text is a structure message in SDMX-JSON, which Read does not take.
+func IsJSON(text string) bool {
+	var message struct {
+		Data struct{ DataStructures, Dataflows, Codelists, ContentConstraints, DataConstraints []struct{} }
+	}
+	d := &message.Data
+	return strings.Contains(text, `"agencyID"`) && json.Unmarshal([]byte(text), &message) == nil &&
+		len(slices.Concat(d.DataStructures, d.Dataflows, d.Codelists, d.ContentConstraints, d.DataConstraints)) > 0
 }
 
 // readGroup reads an element such as Codelists, whose children are artefacts.

@@ -73,7 +73,7 @@ func (s *Set) VTLStructures() ([]byte, error) {
 	for _, d := range s.Structures {
 		addDataset(d.ID, d)
 	}
-	for _, list := range s.filledCodelists() {
+	for _, list := range s.completeCodelists() {
 		// An id that several lists share names none of them.
 		domain := vtlDomain{Name: list.ID, Type: format.String.String()}
 		if slices.ContainsFunc(s.Codelists, func(other *Codelist) bool { return other != list && other.ID == list.ID }) {
