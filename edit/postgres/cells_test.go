@@ -37,6 +37,12 @@ func TestCellsThatOnlyADatabaseHolds(t *testing.T) {
 			format: "FIELDS { X { TYPE DATE; } }",
 			want:   []string{"type X=0044-03-15 BC", "type X=12020-01-01", "type X=infinity"},
 		},
+		"French quarters": {
+			table:  "(x text); INSERT INTO d VALUES ('2024-T4'), ('2024-Q4')",
+			format: `LAYOUT { QUARTER "T"; } FIELDS { X { TYPE PERIOD; } }`,
+			steps:  `VALIDATION v { INPUT d; RULES { RECORD r { CONDITION X <> '2024-Q4'; ERRMSG "" (X); } } }`,
+			want:   []string{"r X=2024-Q4", "r X=2024-Q4"},
+		},
 		"floats that no decimal holds": {
 			table:  "(x float8); INSERT INTO d VALUES (1e-40), (-999.99), (1000), (NULL)",
 			format: "FIELDS { X { TYPE DOUBLE; LENGTH 5.2; } }",

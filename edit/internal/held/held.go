@@ -243,7 +243,7 @@ func (r *reading) respell(cell fn.Expr, field *program.StoredField) error {
 	var odd [][]fn.Expr
 	for _, row := range rows {
 		text := format.Text(row[0])
-		switch value, err := format.Parse(field.Type.Kind, text); {
+		switch value, err := format.Parse(field.Type.Kind, r.format.Layout.Respell(text)); {
 		case strings.TrimSpace(text) == "":
 			odd, field.Complete = append(odd, []fn.Expr{fn.Str(text), fn.Null, fn.Null}), false
 		case err != nil:
