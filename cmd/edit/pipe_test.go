@@ -3,7 +3,11 @@ package main
 import (
 	"os"
 	"os/exec"
+	"os/signal"
+	"runtime"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,4 +28,25 @@ func TestClosedPipeLeavesNoFile(t *testing.T) {
 	left, err := os.ReadDir(temp)
 	require.NoError(t, err)
 	assert.Empty(t, left)
+}
+
+func TestClosedTerminalLeavesNoFile(t *testing.T) {
+	if runtime.GOOS == "windows" || signal.Ignored(syscall.SIGHUP) {
+		t.Skip("a process cannot be hung up on here")
+	}
+	temp := t.TempDir()
+	isEmpty := func() bool {
+		left, err := os.ReadDir(temp)
+		return err == nil && len(left) == 0
+	}
+	cmd := exec.CommandContext(t.Context(), "edit", "query", "SELECT * FROM d", "--input", "d=-")
+	cmd.Env = append(os.Environ(), "TMPDIR="+temp)
+	_, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	require.Eventually(t, func() bool { return !isEmpty() }, time.Minute, time.Millisecond)
+	require.NoError(t, cmd.Process.Signal(syscall.SIGHUP))
+	require.Error(t, cmd.Wait())
+	assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
+	assert.True(t, isEmpty())
 }

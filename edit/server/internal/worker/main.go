@@ -90,7 +90,7 @@ func Main(host []edit.Source) {
 		return
 	}
 	// These are sent to the whole group of processes, and the server decides what becomes of the task.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	w := &worker{
 		host: host, programs: map[string]*edit.Program{}, replies: json.NewEncoder(os.Stdout),
 		engine: sync.OnceValues(func() (*edit.Engine, error) { return edit.Open(edit.Memory(limit / 4 * 3)) }),
