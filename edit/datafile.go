@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/editgo/edit-go/edit/internal/scratch"
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
 )
@@ -38,7 +39,7 @@ func (r *reading) newFile(ctx context.Context, content io.Reader, name string, d
 func (f *dataFile) whole() (*io.SectionReader, error) {
 	if f.section == nil {
 		var err error
-		if f.spool, err = os.CreateTemp(f.reading.tempDir, "input-"); err != nil {
+		if f.spool, err = scratch.File(f.reading.tempDir); err != nil {
 			return nil, err
 		}
 		size, err := io.Copy(f.spool, f.Reader)
@@ -52,7 +53,7 @@ func (f *dataFile) whole() (*io.SectionReader, error) {
 
 func (f *dataFile) close() {
 	if f.spool != nil {
-		_ = errors.Join(f.spool.Close(), os.Remove(f.spool.Name())) // the engine removes the folder in the end
+		_ = f.spool.Close() // it has been read
 	}
 }
 

@@ -5,19 +5,19 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"sync"
 
 	"github.com/editgo/edit-go/edit/internal/duck"
 	"github.com/editgo/edit-go/edit/internal/execute"
+	"github.com/editgo/edit-go/edit/internal/scratch"
 	"github.com/editgo/edit-go/edit/internal/store"
 )
 
 // An Engine runs programs. It is safe for concurrent use, and must be closed.
 type Engine struct {
 	threads int
-	tempDir string
+	temp    *scratch.Folder
 	budget  *store.Budget
 	// database waits for DuckDB, which starts while the caller does other things.
 	database func() (*duck.Database, error)
@@ -48,6 +48,7 @@ const threadMemory = 125_000_000
 func Memory(bytes int64) Option { return func(c *engineConfig) { c.memory = bytes } }
 
 // TempDir sets the folder in which an engine makes one for its temporary files. By default it is the system's.
+// Open removes those that this user's killed processes left there.
 func TempDir(folder string) Option { return func(c *engineConfig) { c.tempDir = folder } }
 
 // Threads sets how many threads work on a run. By default there is one for each core.
@@ -83,17 +84,17 @@ func Open(options ...Option) (*Engine, error) {
 			return nil, err
 		}
 	}
-	tempDir, err := os.MkdirTemp(c.tempDir, "edit-")
+	temp, err := scratch.NewFolder(c.tempDir)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{threads: c.threads, tempDir: tempDir, server: server, budget: store.NewBudget(defaultInputMemory, tempDir)}
+	e := &Engine{threads: c.threads, temp: temp, server: server, budget: store.NewBudget(defaultInputMemory, temp.Path)}
 	if c.threads == 0 {
 		e.threads = runtime.GOMAXPROCS(0)
 	}
 	if c.memory != 0 {
 		// The rest is for what DuckDB does not count, and for the process itself.
-		e.budget, c.memory = store.NewBudget(c.memory/8, tempDir), c.memory/16*9
+		e.budget, c.memory = store.NewBudget(c.memory/8, temp.Path), c.memory/16*9
 		e.threads = min(e.threads, int(max(c.memory/threadMemory, 1)))
 		c.threads = e.threads
 	}
@@ -101,7 +102,7 @@ func Open(options ...Option) (*Engine, error) {
 		if c.host != nil {
 			return duck.NewDatabase(c.host, 1), nil
 		}
-		e.owned, err = duck.Open(duck.Config{Memory: c.memory, Threads: c.threads, TempDir: tempDir})
+		e.owned, err = duck.Open(duck.Config{Memory: c.memory, Threads: c.threads, TempDir: temp.Path})
 		return duck.NewDatabase(e.owned, e.threads), err
 	})
 	go func() { _, _ = e.database() }() // a run gets the error
@@ -126,7 +127,7 @@ func (e *Engine) Close() error {
 	if e.server != nil {
 		err = errors.Join(err, e.server.Close())
 	}
-	return errors.Join(err, os.RemoveAll(e.tempDir))
+	return errors.Join(err, e.temp.Remove())
 }
 
 // Abandon is for a process that is about to exit. It reports whether the engine
@@ -134,5 +135,5 @@ func (e *Engine) Close() error {
 // saves freeing their memory, and they must not be used again.
 func (e *Engine) Abandon() bool {
 	_, _ = e.database() // the process must not exit while DuckDB starts
-	return e.server == nil && os.Remove(e.tempDir) == nil
+	return e.server == nil && e.temp.RemoveIfEmpty()
 }

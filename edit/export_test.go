@@ -20,7 +20,7 @@ func (e *Engine) Leftovers(ctx context.Context) (left []string, err error) {
 			left = append(left, fmt.Sprint(n, " ", what))
 		}
 	}
-	files, err := os.ReadDir(e.tempDir)
+	files, err := os.ReadDir(e.temp.Path)
 	for _, file := range files {
 		left = append(left, file.Name())
 	}

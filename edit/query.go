@@ -42,7 +42,7 @@ func (e *Engine) Query(ctx context.Context, sql string, inputs Inputs, options .
 	if host.err != nil {
 		return nil, host.err
 	}
-	spool, err := os.MkdirTemp(e.tempDir, "query-")
+	spool, err := os.MkdirTemp(e.temp.Path, "query-")
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ type run struct {
 // Run runs a program on some inputs, which it never changes. Data that fails its
 // rules is no error: see Result.Status. The result must be closed.
 func (e *Engine) Run(ctx context.Context, p *Program, inputs Inputs, options ...RunOption) (_ *Result, err error) {
-	result := &Result{space: e.budget.NewSpace(), tempDir: e.tempDir, ctx: context.Background(), closing: new(sync.Once)}
+	result := &Result{space: e.budget.NewSpace(), tempDir: e.temp.Path, ctx: context.Background(), closing: new(sync.Once)}
 	r := &run{Result: result, runConfig: configure(options), engine: e}
 	defer func() {
 		if err != nil {

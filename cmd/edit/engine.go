@@ -21,6 +21,6 @@ func (f *engineFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&f.threads, "threads", 0, "use `N` threads, not one for each core")
 }
 
-func (f *engineFlags) open(more ...edit.Option) (*edit.Engine, error) {
-	return edit.Open(append(more, edit.Server(f.server), edit.Memory(int64(f.memory)), edit.Threads(f.threads))...)
+func (f *engineFlags) open() (*edit.Engine, error) {
+	return edit.Open(edit.Server(f.server), edit.Memory(int64(f.memory)), edit.Threads(f.threads))
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/edit/inbox"
 )
 
@@ -63,11 +62,7 @@ func (f *watchFlags) watch(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	if f.options.TempDir, err = inbox.NewTempDir(args[0]); err != nil {
-		return err
-	}
-	defer os.RemoveAll(f.options.TempDir)
-	engine, err := f.engine.open(edit.TempDir(f.options.TempDir))
+	engine, err := f.engine.open()
 	if err != nil {
 		return err
 	}

@@ -54,8 +54,6 @@ type Options struct {
 	Stuck func()
 	// Patience is for how long a file is tried again while another input of its route cannot be read.
 	Patience time.Duration
-	// TempDir is the folder from NewTempDir, if the engine has one. Open removes those of earlier watchers.
-	TempDir string
 	// Log gets each verdict, and each trouble that will be retried. By default it is slog's.
 	Log *slog.Logger
 }
@@ -66,7 +64,6 @@ type Inbox struct {
 	engine    *edit.Engine
 	options   Options
 	lock      *flock.Flock
-	tempLock  *flock.Flock
 	outbox    *outbox
 	routes    atomic.Pointer[[]Route]
 
@@ -96,12 +93,6 @@ func Open(dir string, engine *edit.Engine, routes []Route, o Options) (*Inbox, e
 	}
 	if err := in.openState(state); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot watch %s: %w", dir, err), in.Close())
-	}
-	if o.TempDir != "" {
-		removeEarlier(o.TempDir)
-		// systemd clears old temporary folders, unless they are locked. Windows cannot lock a folder.
-		in.tempLock = flock.New(o.TempDir, flock.SetFlag(os.O_RDONLY))
-		_, _ = in.tempLock.TryRLock()
 	}
 	return in, nil
 }
@@ -134,12 +125,7 @@ func (in *Inbox) openState(state string) error {
 }
 
 // Close frees the folder for another Inbox. Call it once Watch has returned.
-func (in *Inbox) Close() error {
-	if in.tempLock != nil {
-		_ = in.tempLock.Close()
-	}
-	return in.lock.Close()
-}
+func (in *Inbox) Close() error { return in.lock.Close() }
 
 // SetRoutes replaces the routes, unless one has a mistake. It may be called at any
 // time; a file that is being validated keeps the route that it has.

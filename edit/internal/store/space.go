@@ -1,11 +1,12 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"sync"
 	"sync/atomic"
+
+	"github.com/editgo/edit-go/edit/internal/scratch"
 )
 
 // A Budget is the memory that the tables of all runs on one engine may share.
@@ -57,7 +58,7 @@ func (s *Space) keep(data []byte) blob {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.file == nil && s.err == nil {
-		s.file, s.err = os.CreateTemp(s.budget.dir, "input-")
+		s.file, s.err = scratch.File(s.budget.dir)
 	}
 	b := blob{offset: s.size}
 	if s.err == nil {
@@ -98,7 +99,7 @@ func (s *Space) Close() error {
 	if s.file == nil {
 		return nil
 	}
-	return errors.Join(s.file.Close(), os.Remove(s.file.Name()))
+	return s.file.Close()
 }
 
 func resize[T any](s []T, n int) []T {
