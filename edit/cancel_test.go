@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -128,4 +129,54 @@ func TestCancelAfterTheRun(t *testing.T) {
 		require.ErrorIs(t, form(ctx, io.Discard, res, report.Options{}), context.Canceled)
 	}
 	assert.Len(t, collect(t, res.Dataset("d.invalid").Rows()), 5000, "the result is still good")
+}
+
+// A fuse is a context that is cancelled when it has been looked at so many times.
+type fuse struct {
+	context.Context
+	cancel func()
+	looks  atomic.Int64
+}
+
+func (f *fuse) Err() error {
+	f.Done()
+	return f.Context.Err()
+}
+
+func (f *fuse) Done() <-chan struct{} {
+	if f.looks.Add(-1) < 0 {
+		f.cancel()
+	}
+	return f.Context.Done()
+}
+
+func TestAResultOutlastsACancelAtAnyStep(t *testing.T) {
+	prog := rules(t, firmFormat, `RECORD far { CONDITION NOT hidirogluBerthelot(ID * ID * ID, limit: 1); } RECORD low { CONDITION ID > 2; }`)
+	test := func(t *testing.T, e *edit.Engine) {
+		whole, cut := runOn(t, e, prog, csv(numbered(20))), runOn(t, e, prog, csv(numbered(20)))
+		var want, got strings.Builder
+		require.NoError(t, report.HTML(t.Context(), &want, whole, report.Options{}))
+		for looks := int64(0); ; looks += 1 + looks/8 {
+			f := &fuse{}
+			f.Context, f.cancel = context.WithCancel(t.Context())
+			f.looks.Store(looks)
+			got.Reset()
+			err := report.HTML(f, &got, cut, report.Options{})
+			if f.cancel(); err == nil {
+				break
+			}
+			require.ErrorIs(t, err, context.Canceled)
+			require.Equal(t, collect(t, whole.Findings()), collect(t, cut.Findings()))
+		}
+		assert.Contains(t, got.String(), "<svg")
+		assert.Equal(t, want.String(), got.String())
+	}
+	t.Run("side by side", func(t *testing.T) { test(t, watchedEngine(t)) })
+	t.Run("in turn", func(t *testing.T) {
+		e, err := edit.Open(edit.Threads(1))
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = e.Close() })
+		test(t, e)
+	})
+	onServers(t, func(t *testing.T, server server) { test(t, server.Engine) })
 }

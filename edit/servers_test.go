@@ -31,7 +31,7 @@ func onServers(t *testing.T, test func(t *testing.T, server server)) {
 			url := servertest.URL(t, name)
 			engine, err := edit.Open(edit.Server(url))
 			require.NoError(t, err)
-			defer engine.Close()
+			t.Cleanup(func() { _ = engine.Close() })
 			test(t, server{engine, url})
 		})
 	}

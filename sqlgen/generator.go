@@ -18,7 +18,7 @@ type Storage struct {
 }
 
 // A Generator writes the SQL of one run. It remembers the temporary tables that
-// its scripts create, so every script must be run, in order.
+// its scripts create, so every script must be run, in order, or else be undone.
 type Generator struct {
 	storage Storage
 	dialect *Dialect
@@ -46,6 +46,14 @@ type Script struct {
 	// Setup makes the tables that Select reads, in waves. The statements of a wave may run at once.
 	Setup  [][]string
 	Select string
+	makes  []making
+}
+
+// A making is a table that a script has filled after so many waves, in place of an old one or nil.
+type making struct {
+	rel   program.Rel
+	old   *table
+	waves int
 }
 
 // NewGenerator returns a generator for a connection with none of its tables.
@@ -112,7 +120,19 @@ func (g *Generator) Script(q program.Query, kept ...program.Query) (Script, erro
 	if g.storage.None {
 		script.Select = st.inline(script.Select)
 	} else {
-		script.Setup = st.store(read, len(kept) > 0)
+		script.Setup, script.makes = st.store(read, len(kept) > 0)
 	}
 	return script, errors.Join(g.lacking...)
+}
+
+// Undo is for the last script, if only so many of its waves have run. Later scripts will
+// not count on its other tables, nor repeat its error. What is half made stays, unused.
+func (g *Generator) Undo(s Script, waves int) {
+	for _, m := range s.makes {
+		if m.waves > waves {
+			g.tables[m.rel] = m.old
+		}
+	}
+	g.lacking = nil
+	clear(g.translations) // some may be incomplete
 }

@@ -16,11 +16,13 @@ type job struct {
 	// reads lists the stored relations that it reads, and drops follow it.
 	reads []program.Rel
 	drops []string
+	// waves is how many have run when it is done.
+	waves int
 }
 
 // store returns the waves of statements that make every pending table. If tidy
 // is set, they also drop the large tables, but for those of the relations in keep.
-func (st *stages) store(keep []program.Rel, tidy bool) [][]string {
+func (st *stages) store(keep []program.Rel, tidy bool) (waves [][]string, makes []making) {
 	needed := map[program.Rel]bool{}
 	for _, rel := range keep {
 		needed[rel] = true
@@ -40,18 +42,27 @@ func (st *stages) store(keep []program.Rel, tidy bool) [][]string {
 				j.drops = append(j.drops, st.dialect.drop+st.newest(read).name)
 			}
 		}
-		jobs, st.tables[rel] = append(jobs, j), t
+		jobs = append(jobs, j)
+	}
+	if slices.Reverse(jobs); st.sideBySide() {
+		waves = inWaves(jobs)
+	} else {
+		waves = inTurn(jobs)
+	}
+	for _, j := range jobs {
+		makes, st.tables[j.rel] = append(makes, making{j.rel, st.tables[j.rel], j.waves}), st.nodes[j.rel].pending
 	}
 	for _, rel := range dropped {
 		delete(st.tables, rel)
 	}
-	slices.Reverse(jobs)
-	if st.sideBySide() {
-		return inWaves(jobs)
-	}
-	var waves [][]string
-	for _, j := range jobs {
+	return waves, makes
+}
+
+// inTurn gives each statement a wave of its own.
+func inTurn(jobs []job) (waves [][]string) {
+	for i, j := range jobs {
 		waves = slices.AppendSeq(waves, slices.Chunk(slices.Concat([]string{j.create}, j.inserts, j.drops), 1))
+		jobs[i].waves = len(waves)
 	}
 	return waves
 }
@@ -65,7 +76,7 @@ func inWaves(jobs []job) (waves [][]string) {
 		waves[wave] = append(waves[wave], statements...)
 	}
 	readable := map[program.Rel]int{} // from which wave on
-	for _, j := range jobs {
+	for i, j := range jobs {
 		wave := 0
 		for _, read := range j.reads {
 			wave = max(wave, readable[read])
@@ -77,7 +88,7 @@ func inWaves(jobs []job) (waves [][]string) {
 			add(0, j.create) // it is empty, so it reads nothing
 			add(wave, j.inserts...)
 		}
-		readable[j.rel] = wave + 1
+		readable[j.rel], jobs[i].waves = wave+1, wave+1
 	}
 	return waves
 }

@@ -59,11 +59,17 @@ func (s *session) ready(ctx context.Context, sql string) error {
 var errNul = errors.New("PostgreSQL cannot hold a string with the character U+0000")
 
 func (s *session) Exec(ctx context.Context, statements ...string) error {
-	sql := strings.Join(statements, ";\n") + ";\n" + moveOn
+	sql := strings.Join(statements, ";\n")
 	if err := s.ready(ctx, sql); err != nil {
 		return err
 	}
-	return explain(ctx, s.conn.Exec(ctx, sql).Close())
+	if err := s.conn.Exec(ctx, sql).Close(); err != nil {
+		return explain(ctx, err)
+	}
+	// A cancel between its two statements would leave nothing to go back to.
+	steady, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*patience)
+	defer cancel()
+	return explain(ctx, s.conn.Exec(steady, moveOn).Close())
 }
 
 // Keep ends the transaction, which is the only way to keep what it made, and starts another.

@@ -93,7 +93,8 @@ func (s *Session) keepOrder(ctx context.Context, keep bool) error {
 	if keep {
 		statement = "SET SESSION preserve_insertion_order = true"
 	}
-	if err := s.exec(ctx, s.conn, statement); err != nil {
+	// After a cancel, it would not be known whether the setting has changed.
+	if err := s.exec(context.WithoutCancel(ctx), s.conn, statement); err != nil {
 		return s.explain(ctx, err)
 	}
 	s.keepsOrder = keep

@@ -40,7 +40,7 @@ type Executor struct {
 	home      func(context.Context) (Embedded, error)
 	// reading has a way to stop each query whose rows are being read.
 	reading map[*func()]bool
-	// broken is why no more can be run.
+	// broken is ErrClosed once no more can be run.
 	broken error
 }
 
@@ -83,7 +83,7 @@ func (e *Executor) Close() {
 	e.session.Close()
 }
 
-// prepare makes the tables that q reads, and calls use with its SELECT.
+// prepare makes the tables that q reads, and calls use with its SELECT. After a failure, other queries can still run.
 func (e *Executor) prepare(ctx context.Context, q program.Query, kept []program.Query, progress func(done, total int), use func(sql string) error) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -94,16 +94,17 @@ func (e *Executor) prepare(ctx context.Context, q program.Query, kept []program.
 	if session, ok := e.session.(Embedded); ok && err == nil {
 		err = session.Provide(e.generator.GoFuncs())
 	}
-	// The generator counts on every table of a script, so a failure here is final.
-	if e.broken = err; err != nil {
+	if err != nil {
+		e.generator.Undo(script, 0)
 		return err
 	}
 	for i, wave := range script.Setup {
 		if progress != nil {
 			progress(i, len(script.Setup))
 		}
-		if e.broken = e.session.Exec(ctx, wave...); e.broken != nil {
-			return e.broken
+		if err := e.session.Exec(ctx, wave...); err != nil {
+			e.generator.Undo(script, i)
+			return err
 		}
 	}
 	return use(script.Select)
