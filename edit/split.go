@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/editgo/edit-go/program"
@@ -47,6 +48,12 @@ func (r *Result) part(ctx context.Context, name string, wantValid bool) *Dataset
 	whole, err := find(r.plan.Checked, "dataset", name, func(d *program.Dataset) string { return d.Name })
 	if err != nil {
 		return &Dataset{err: err}
+	}
+	for _, ties := range r.plan.SplitTies(whole) {
+		if n, err := r.count(ctx, ties); err != nil || n > 0 {
+			return &Dataset{err: cmp.Or(err, fmt.Errorf("cannot split %s: of the records that DISTINCT found equal, some are valid and some not, "+
+				"and a table has no first one; sort them by fields that tell them all apart", whole.Name))}
+		}
 	}
 	valid, invalid := r.plan.Split(whole)
 	part, suffix := invalid, ".invalid"

@@ -45,10 +45,38 @@ func (b *Builder) NeedsOrder(at Span, operation string, rel Rel, partition []fn.
 	if b.standIns == nil {
 		return
 	}
-	o := &origins{Builder: b, sources: map[*Column][]fn.Expr{}, windows: map[*Column]*Window{}, seen: map[Rel]bool{}, known: map[fn.Expr]bool{}}
-	if o.collect(rel); o.ties(rel, partition, order, values) {
+	if b.originsOf(rel).ties(rel, partition, order, values) {
 		b.Errorf(at, "%s depends on the order of records, and a table has none; sort them by fields that tell them all apart", operation)
 	}
+}
+
+// A choice keeps one of the records of a dataset that agree in some values, by a stand-in.
+type choice struct {
+	among *Dataset
+	tied  []fn.Expr
+}
+
+// KeepsFirst notes that d is about to lose all but the first of the records that agree in
+// some values. They may differ in their findings, which only Split depends on.
+func (b *Builder) KeepsFirst(d *Dataset, same []fn.Expr) {
+	if b.standIns == nil {
+		return
+	}
+	if tied, ok := b.originsOf(d.Rel).tied(same, d.Order); ok {
+		among := d.Clone()
+		among.Verdicts, d.Verdicts = JoinVerdicts(d.Verdicts), JoinVerdicts(d.Verdicts)
+		d.Verdicts.choices = append(d.Verdicts.choices, choice{among, tied})
+	}
+}
+
+// SplitTies returns relations that have rows if Split would part d otherwise, were a table in another order.
+func (p *Plan) SplitTies(d *Dataset) (ties []Rel) {
+	for _, c := range JoinVerdicts(d.Verdicts).choices {
+		if rel, rejected := p.judged(c.among); rejected != fn.False {
+			ties = append(ties, differing(rel, c.tied, []fn.Expr{rejected}))
+		}
+	}
+	return ties
 }
 
 // origins traces values back to the stand-ins for an order.
@@ -58,6 +86,12 @@ type origins struct {
 	windows map[*Column]*Window
 	seen    map[Rel]bool
 	known   map[fn.Expr]bool
+}
+
+func (b *Builder) originsOf(rel Rel) *origins {
+	o := &origins{Builder: b, sources: map[*Column][]fn.Expr{}, windows: map[*Column]*Window{}, seen: map[Rel]bool{}, known: map[fn.Expr]bool{}}
+	o.collect(rel)
+	return o
 }
 
 func (o *origins) collect(rel Rel) {
@@ -114,14 +148,27 @@ func (o *origins) isArbitrary(x fn.Expr) bool {
 
 // ties reports whether rows with different values are put in order only by a stand-in.
 func (o *origins) ties(rel Rel, partition []fn.Expr, order []SortKey, values []fn.Expr) bool {
+	tied, ok := o.tied(partition, order)
+	if !ok {
+		return false
+	}
+	rows, ok := o.Fetch(OneRow(), RowCount(differing(rel, tied, values)))
+	return ok && format.Int(rows[0][0]) > 0
+}
+
+// tied returns what rows agree in if only a stand-in puts them in order; or false if the order has none.
+func (o *origins) tied(partition []fn.Expr, order []SortKey) ([]fn.Expr, bool) {
 	keys := SortExprs(order)
 	sorted := slices.IndexFunc(keys, o.isArbitrary)
 	if sorted < 0 {
-		return false
+		return nil, false
 	}
-	tied := slices.Concat(partition, keys[:sorted])
+	return slices.Concat(partition, keys[:sorted]), true
+}
+
+// differing has a row for each set of rows that agree in tied, and not in values.
+func differing(rel Rel, tied, values []fn.Expr) Rel {
 	different := NewAggregate(rel, DefineAll(slices.Concat(tied, values))...)
-	ties, _, _ := repeated(different, Columns(different.Keys[:len(tied)]))
-	rows, ok := o.Fetch(OneRow(), RowCount(ties))
-	return ok && format.Int(rows[0][0]) > 0
+	sets, _, _ := repeated(different, Columns(different.Keys[:len(tied)]))
+	return sets
 }

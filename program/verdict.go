@@ -9,7 +9,11 @@ import (
 // Verdicts leads from the records of a dataset to the inspections that they have
 // been through. The clones of a dataset share it. It adds nothing to a run: only
 // Split turns it into a query.
-type Verdicts struct{ list []verdict }
+type Verdicts struct {
+	list []verdict
+	// choices are the steps so far that kept one of several records of a table.
+	choices []choice
+}
 
 // A verdict says that a record belongs to the row of an inspection that has the same keys.
 type verdict struct {
@@ -25,6 +29,7 @@ func JoinVerdicts(all ...*Verdicts) *Verdicts {
 	for _, v := range all {
 		if v != nil {
 			joined.list = append(joined.list, v.list...)
+			joined.choices = append(joined.choices, v.choices...)
 		}
 	}
 	return joined
@@ -80,6 +85,13 @@ func (b *Builder) Checked(d *Dataset) { b.plan.Checked = append(b.plan.Checked, 
 // Split returns the records of d that have no Error finding, and the others. The plan must have been tallied.
 func (p *Plan) Split(d *Dataset) (valid, invalid *Dataset) {
 	valid, invalid = d.Clone(), d.Clone()
+	rel, rejected := p.judged(d)
+	valid.Rel, invalid.Rel = NewFilter(rel, fn.Not(rejected)), NewFilter(rel, rejected)
+	return valid, invalid
+}
+
+// judged returns the records of d, and whether each has an Error finding.
+func (p *Plan) judged(d *Dataset) (Rel, fn.Expr) {
 	frame, rejected := d.Frame, fn.False
 	for _, v := range JoinVerdicts(d.Verdicts).list {
 		if rel, keys := p.rejected(v); rel != nil {
@@ -88,8 +100,7 @@ func (p *Plan) Split(d *Dataset) (valid, invalid *Dataset) {
 			rejected = fn.Or(rejected, fn.IsNotNull(groups.Keys[0].Column))
 		}
 	}
-	valid.Rel, invalid.Rel = NewFilter(frame.Rel, fn.Not(rejected)), NewFilter(frame.Rel, rejected)
-	return valid, invalid
+	return frame.Rel, rejected
 }
 
 // rejected returns the rows of an inspection that have an Error finding, with their keys; nil if there are none.

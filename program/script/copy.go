@@ -25,14 +25,15 @@ func (c *copyOperation) transform(o *operating, inputs []*program.Dataset) *prog
 		d.Open = false
 	}
 	if c.distinct {
-		keepFirst(d)
+		o.keepFirst(d)
 	}
 	return d
 }
 
 // keepFirst drops each record of d that agrees in every cell with one before it.
-func keepFirst(d *program.Dataset) {
+func (o *operating) keepFirst(d *program.Dataset) {
 	place := program.Define("place", fn.RowNumber(d.Rel.Size().Most))
 	same := slices.DeleteFunc(cells(d, others(d)), isLiteral)
+	o.KeepsFirst(d, same)
 	d.Rel = program.NewFilter(program.NewWindow(d.Rel, place, same, d.Order), fn.Eq(place.Column, fn.Int(1)))
 }
