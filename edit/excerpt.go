@@ -110,14 +110,7 @@ func (x *excerpter) wanted(row, keys fn.Expr) fn.Expr {
 	if x.isWhole() {
 		return fn.True
 	}
-	if len(x.Keys) == 0 {
-		return program.AmongRows(row, x.Rows)
-	}
-	texts := make([]fn.Expr, len(x.Keys))
-	for i, text := range x.Keys {
-		texts[i] = fn.Str(text)
-	}
-	return fn.Or(program.AmongRows(row, x.Rows), fn.And(fn.IsNull(row), fn.In(keys, texts...)))
+	return program.AmongRecords(row, keys, x.Rows, x.Keys)
 }
 
 func (x *excerpter) readGroups(ctx context.Context) error {

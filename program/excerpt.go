@@ -8,8 +8,19 @@ import (
 
 // The queries here show a few records to people. None adds anything to a run.
 
-// AmongRows returns whether a ROW is one of some.
-func AmongRows(row fn.Expr, rows []int64) fn.Expr {
+// AmongRecords returns whether a record has one of some ROWs or, if it has none, one of some KEYS.
+func AmongRecords(row, keys fn.Expr, rows []int64, texts []string) fn.Expr {
+	if len(texts) == 0 {
+		return amongRows(row, rows)
+	}
+	list := make([]fn.Expr, len(texts))
+	for i, text := range texts {
+		list[i] = fn.Str(text)
+	}
+	return fn.Or(amongRows(row, rows), fn.And(fn.IsNull(row), fn.In(keys, list...)))
+}
+
+func amongRows(row fn.Expr, rows []int64) fn.Expr {
 	// Past this, planning a list of numbers takes longer than spelling each ROW for a list of strings, which In packs.
 	const long = 2000
 	list := make([]fn.Expr, len(rows))
@@ -95,26 +106,29 @@ type Plot struct {
 	KeyText fn.Expr
 	// Time orders a series. It is nil for a group.
 	Time fn.Expr
+	// Row, RecordKeys and Order are the ROW, the KEYS and the order of the records.
+	Row, RecordKeys fn.Expr
+	Order           []SortKey
 	// Lower, Upper and Forecast are null where the test has none.
-	Row, Value, Lower, Upper, Forecast, Outlier fn.Expr
+	Value, Lower, Upper, Forecast, Outlier fn.Expr
 }
 
-// Points asks for the groups that some records are in: those records, and so many
-// others, which are the first of a group or the last of a series. A row has the
-// group's first ROW of those given, KeyText, Row, Time, Outlier, Value, Lower, Upper and Forecast.
-func (p *Plot) Points(rows []int64, most int) Query {
-	frame, keys, asked := Frame{p.Rel}, append([]fn.Expr{fn.True}, p.Keys...), AmongRows(p.Row, rows)
-	groups := NewAggregate(NewFilter(p.Rel, asked), DefineAll(keys)...)
+// Points asks for the groups that some records are in: those records, and so many others, which are the
+// first of a group or the last of a series. The records are given as for AmongRecords. A row has
+// KeyText, Row, RecordKeys, Time, Outlier, Value, Lower, Upper and Forecast, and then Keys.
+func (p *Plot) Points(rows []int64, keys []string, most int) Query {
+	frame, group, asked := Frame{p.Rel}, append([]fn.Expr{fn.True}, p.Keys...), AmongRecords(p.Row, p.RecordKeys, rows, keys)
+	groups := NewAggregate(NewFilter(p.Rel, asked), DefineAll(group)...)
 	first := groups.Reduce("first", fn.MinOf(p.Row))
-	frame.Attach(groups, keys)
-	frame.Rel = NewFilter(frame.Rel, fn.And(fn.IsNotNull(first), fn.IsNotNull(p.Value)))
+	frame.Attach(groups, group)
+	frame.Rel = NewFilter(frame.Rel, fn.And(fn.IsNotNull(groups.Keys[0].Column), fn.IsNotNull(p.Value)))
 
-	place, time := p.Row, fn.NullOf(fn.StringType)
+	order, nearest, time := p.Order, p.Order, fn.NullOf(fn.StringType)
 	if p.Time != nil {
-		place, time = p.Time, fn.FullText(p.Time)
-		frame.Rel = NewFilter(frame.Rel, fn.IsNotNull(place))
+		order, nearest, time = Ascending(p.Time), []SortKey{{Expr: p.Time, Descending: true}}, fn.FullText(p.Time)
+		frame.Rel = NewFilter(frame.Rel, fn.IsNotNull(p.Time))
 	}
-	near := frame.amongFirst(most, []fn.Expr{first}, []SortKey{{Expr: place, Descending: p.Time != nil}})
-	columns := []fn.Expr{first, p.KeyText, p.Row, time, p.Outlier, p.Value, p.Lower, p.Upper, p.Forecast}
-	return Query{NewFilter(frame.Rel, fn.Or(near, asked)), DefineAll(columns), Ascending(first, place)}
+	near := frame.amongFirst(most, p.Keys, nearest)
+	columns := append([]fn.Expr{p.KeyText, p.Row, p.RecordKeys, time, p.Outlier, p.Value, p.Lower, p.Upper, p.Forecast}, p.Keys...)
+	return Query{NewFilter(frame.Rel, fn.Or(near, asked)), DefineAll(columns), slices.Concat(Ascending(first), Ascending(p.Keys...), order)}
 }

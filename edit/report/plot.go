@@ -40,11 +40,7 @@ func plotsOf(ctx context.Context, w *words, res *edit.Result, r *rule) ([]plotVi
 	if r.unjudged {
 		return nil, nil
 	}
-	var rows []int64
-	for _, f := range r.first {
-		rows = append(rows, f.Row)
-	}
-	plots, err := res.Plots(ctx, r.Rule, rows, plotPoints)
+	plots, err := res.Plots(ctx, r.Rule, r.first, plotPoints)
 	var views []plotView
 	for _, plot := range plots[:min(len(plots), plotsOfRule)] {
 		views = append(views, draw(w, plot))
@@ -82,7 +78,10 @@ func draw(w *words, plot edit.Plot) plotView {
 	periodWidth := max((plotRight-plotLeft)/float64(len(points)), narrowestBand)
 	for i, p := range points {
 		x := tenths(plotLeft + (float64(i)+0.5)/float64(len(points))*(plotRight-plotLeft))
-		label := cmp.Or(p.Time, w.Say("at.row", rowText(p.Row)))
+		label := cmp.Or(p.Time, p.Keys)
+		if p.Time == "" && p.Row > 0 {
+			label = w.Say("at.row", rowText(p.Row))
+		}
 		view.Dots = append(view.Dots, dot{x, y(p.Value), w.Say("labelled", label, figure(p.Value)), p.Outlier})
 		if p.Time != "" {
 			view.Line += fmt.Sprintf("%g,%g ", x, y(p.Value))

@@ -177,7 +177,7 @@ FORMAT f { FIELDS { G { TYPE STRING; } X { TYPE NUMBER; } } }
 PROGRAM p { INPUT f data; STEPS { VALIDATION v { INPUT data; RULES {
   RECORD far { CONDITION NOT hidirogluBerthelot(X, min_obs: 3 BY G); ERRMSG "far" SEVERITY "Warning"; }
 } } } }`, "G,X\nb,1\na,11\na,12\na,13\na,14\na,15\na,16\na,99\n")
-	plots, err := res.Plots(t.Context(), res.Rules()[0], []int64{8}, 2)
+	plots, err := res.Plots(t.Context(), res.Rules()[0], []edit.Finding{{Row: 8}}, 2)
 	require.NoError(t, err)
 	require.Len(t, plots, 1)
 	require.Len(t, plots[0].Points, 3)
@@ -202,7 +202,7 @@ FORMAT f { FIELDS { P { TYPE PERIOD; } X { TYPE NUMBER; } } }
 PROGRAM p { INPUT f data; STEPS { VALIDATION v { INPUT data; RULES {
   RECORD far { CONDITION NOT terror`+call+`; ERRMSG "far" (terrorScore`+call+`); }
 } } } }`, data)
-		plots, err := res.Plots(t.Context(), res.Rules()[0], []int64{18}, 3)
+		plots, err := res.Plots(t.Context(), res.Rules()[0], []edit.Finding{{Row: 18}}, 3)
 		require.NoError(t, err)
 		require.Len(t, plots, 1)
 		untested, accepted, far := plots[0].Points[0], plots[0].Points[1], plots[0].Points[2]

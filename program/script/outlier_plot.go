@@ -25,7 +25,9 @@ func (c *outlierCall) plotted(p program.Plot) fn.Expr {
 	if p.Keys == nil {
 		p.Keys = c.keys
 	}
-	p.Rel, p.Row, p.KeyText = s.frame.Rel, s.dataset.Row, c.keyText(c.keys)
+	d := s.dataset
+	p.Rel, p.KeyText = s.frame.Rel, c.keyText(c.keys)
+	p.Row, p.RecordKeys, p.Order = d.Row, d.KeyText(d.Keys), d.Order
 	s.rule.Plot = &p
 	return p.Outlier
 }
