@@ -55,6 +55,7 @@ func listPackages(t *testing.T, arguments ...string) string {
 
 func TestAddOnsUseOnlyTheAPI(t *testing.T) {
 	imports := listPackages(t, "-f", `{{join .Imports "\n"}}`, "./report/...", "./edittest/...", "./inbox/...", "./server/...")
+	imports = strings.ReplaceAll(imports, "edit/internal/durable", "") // it knows nothing of the engine
 	assert.NotRegexp(t, `edit-go/(edit/internal|program|functions)`, imports)
 }
 

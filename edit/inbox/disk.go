@@ -8,10 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/editgo/edit-go/edit/internal/durable"
 )
 
-// What these functions change has reached the disk when they return, so that a
-// power cut cannot keep a later step and lose an earlier one.
+// What these functions change has reached the disk when they return.
 
 // writeFile writes a file whole or not at all.
 func writeFile(path string, write func(io.Writer) error) error {
@@ -20,13 +21,10 @@ func writeFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	w := bufio.NewWriter(draft)
-	if err := cmp.Or(write(w), w.Flush(), draft.Sync(), draft.Close()); err != nil {
+	if err := cmp.Or(write(w), w.Flush(), draft.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	return syncFolder(filepath.Dir(path))
+	return durable.Publish(draft.Name(), path)
 }
 
 func copyFile(from, to string) error {
@@ -45,14 +43,14 @@ func move(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
-	return cmp.Or(syncFolder(filepath.Dir(to)), syncFolder(filepath.Dir(from)))
+	return cmp.Or(durable.Sync(filepath.Dir(to)), durable.Sync(filepath.Dir(from)))
 }
 
 // makeFolder makes a folder if there is none, but not its parent, which may be a share that is away.
 func makeFolder(path string) error {
 	err := os.Mkdir(path, 0o777)
 	if err == nil {
-		return syncFolder(filepath.Dir(path))
+		return durable.Sync(filepath.Dir(path))
 	}
 	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 		return nil

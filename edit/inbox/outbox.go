@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/editgo/edit-go/edit/internal/durable"
 )
 
 // An outbox has a folder for each verdict whose feedback is still to be sent. That holds
@@ -69,7 +71,7 @@ func (o *outbox) sendEntry(ctx context.Context, id string) error {
 			err = os.Remove(filepath.Join(entry, VerdictFile))
 		}
 		if err == nil {
-			err = syncFolder(entry)
+			err = durable.Sync(entry)
 		}
 		if err != nil {
 			return err

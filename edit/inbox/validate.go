@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/edit/internal/durable"
 	"github.com/editgo/edit-go/edit/report"
 )
 
@@ -28,7 +29,7 @@ func (in *Inbox) validate(ctx context.Context, a *arrival, v *Verdict) (err erro
 		return v.fail(folder, err)
 	}
 	// Its sender may not have synced it. On Windows, a read-only file cannot be.
-	if err := syncFile(a.path); err != nil && !errors.Is(err, os.ErrPermission) {
+	if err := durable.Sync(a.path); err != nil && !errors.Is(err, os.ErrPermission) {
 		return err
 	}
 	route, name, err := Match(*in.routes.Load(), v.File)

@@ -10,10 +10,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"time"
 
+	"github.com/editgo/edit-go/edit/internal/durable"
 	"github.com/editgo/edit-go/edit/server/internal/store"
 )
 
@@ -42,7 +42,7 @@ func (s *Server) jobDir(in scope, id int64) string {
 
 func (s *Server) makeFolders(in scope) error {
 	return cmp.Or(os.MkdirAll(s.path(in, "files"), 0o700), os.MkdirAll(s.path(in, "jobs"), 0o700), os.MkdirAll(s.path(in, "inbox"), 0o700),
-		flush(s.path(in)), flush(s.path("")), flush(s.config.Dir))
+		durable.Sync(s.path(in)), durable.Sync(s.path("")), durable.Sync(s.config.Dir))
 }
 
 // spool copies content to a temporary file, which the caller removes.
@@ -74,25 +74,7 @@ func (s *Server) publish(in scope, draft, place string) error {
 	if err := s.claim(in, sizeOf(draft)); err != nil {
 		return err
 	}
-	err := filepath.WalkDir(draft, func(path string, _ fs.DirEntry, err error) error { return cmp.Or(err, flush(path)) })
-	if err != nil {
-		return err
-	}
-	return cmp.Or(os.Rename(draft, place), flush(filepath.Dir(place)))
-}
-
-func flush(path string) error {
-	mode := os.O_RDWR
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if mode = os.O_RDONLY; runtime.GOOS == "windows" {
-			return nil // it has no way to do so, and journals its folders
-		}
-	}
-	file, err := os.OpenFile(path, mode, 0)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(file.Sync(), file.Close())
+	return durable.Publish(draft, place)
 }
 
 // keepHouse removes old sessions, old jobs and unused files until ctx ends.
