@@ -1,11 +1,9 @@
 package edit_test
 
 import (
-	stdcsv "encoding/csv"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,26 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/editgo/edit-go/edit"
+	"github.com/editgo/edit-go/functions/outlier/outliertest"
 )
 
-// outlierCases returns the records of a file of reference cases, by the names in its header.
-func outlierCases(t *testing.T, name string) (records []map[string]string) {
-	t.Helper()
-	text, err := os.ReadFile("../../shared/outliers/" + name)
-	if os.IsNotExist(err) {
-		t.Skip("the reference cases are not here")
-	}
-	require.NoError(t, err)
-	rows, err := stdcsv.NewReader(strings.NewReader(string(text))).ReadAll()
-	require.NoError(t, err)
-	for _, row := range rows[1:] {
-		record := map[string]string{}
-		for i, cell := range row {
-			record[rows[0][i]] = cell
-		}
-		records = append(records, record)
-	}
-	return records
+func outlierCases(t *testing.T, name string) []map[string]string {
+	return outliertest.Cases[map[string]string](t, "../../shared/outliers/"+name)
 }
 
 func having(records []map[string]string, field, value string) []map[string]string {

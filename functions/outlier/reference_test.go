@@ -1,10 +1,8 @@
 package outlier
 
 import (
-	"encoding/csv"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/editgo/edit-go/functions/outlier/outliertest"
 )
 
 type record map[string]string
@@ -24,23 +24,8 @@ func (r record) number(name string) float64 {
 	return f
 }
 
-func reference(t *testing.T, name string) (records []record) {
-	t.Helper()
-	text, err := os.ReadFile("../../../shared/outliers/" + name)
-	if os.IsNotExist(err) {
-		t.Skip("the reference cases are not here")
-	}
-	require.NoError(t, err)
-	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
-	require.NoError(t, err)
-	for _, row := range rows[1:] {
-		r := record{}
-		for i, cell := range row {
-			r[rows[0][i]] = cell
-		}
-		records = append(records, r)
-	}
-	return records
+func reference(t *testing.T, name string) []record {
+	return outliertest.Cases[record](t, "../../../shared/outliers/"+name)
 }
 
 var specs = map[string]Terror{

@@ -28,7 +28,7 @@ func (g grouping) keyText(keys []fn.Expr, more ...fn.Labelled) fn.Expr {
 
 // callAcross lowers e if it reaches across records, and reports whether it does.
 func (l *lowering) callAcross(e *callExpr, s *scope) (fn.Expr, bool) {
-	for _, f := range acrossForms() {
+	for _, f := range acrossForms {
 		if strings.EqualFold(f.name, e.name.Text) {
 			return f.lower(l, e, s), true
 		}

@@ -3,7 +3,6 @@ package script
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
@@ -16,32 +15,23 @@ type form struct {
 	lower func(l *lowering, e *callExpr, s *scope) fn.Expr
 }
 
-// acrossForms are the forms that take options, BY and ORDER. They call lowering.options and lowering.across.
-func acrossForms() []form {
-	madeAcross.once.Do(func() {
-		madeAcross.forms = append(outlierForms(), form{"lag", (*lowering).lag}, form{"previous", (*lowering).previous})
-	})
-	return madeAcross.forms
-}
+// forms has them all. acrossForms are those that take options, BY and ORDER; they call lowering.options and lowering.across.
+var forms, acrossForms []form
 
-// madeAcross has them from their first use on. An initialiser would refer to itself.
-var madeAcross struct {
-	once  sync.Once
-	forms []form
-}
-
-func forms() []form {
-	return []form{
+// An initialiser would refer to itself.
+func init() {
+	acrossForms = append(outlierForms(), form{"lag", (*lowering).lag}, form{"previous", (*lowering).previous})
+	forms = append([]form{
 		{"exists", (*lowering).exists},
 		{"inLookup", (*lowering).inLookup},
 		{"transcode", (*lowering).transcode},
 		{"getRowCount", (*lowering).getRowCount},
-	}
+	}, acrossForms...)
 }
 
 // IsBuiltIn reports whether the language has a function of that name.
 func IsBuiltIn(name string) bool {
-	return slices.ContainsFunc(append(forms(), acrossForms()...), func(f form) bool { return strings.EqualFold(f.name, name) }) ||
+	return slices.ContainsFunc(forms, func(f form) bool { return strings.EqualFold(f.name, name) }) ||
 		slices.ContainsFunc(fn.Catalogue(), func(family fn.Family) bool {
 			return slices.ContainsFunc(family.Functions, func(f *fn.Function) bool { return strings.EqualFold(f.Name, name) })
 		})
@@ -61,7 +51,7 @@ func (l *lowering) call(e *callExpr, s *scope) fn.Expr {
 		return l.callCatalogue(l.inlined(decl, e, s), e, s)
 	}
 	names := slices.AppendSeq(slices.Collect(l.catalogue.names()), l.functions.names())
-	for _, f := range append(forms(), acrossForms()...) {
+	for _, f := range forms {
 		if strings.EqualFold(f.name, e.name.Text) {
 			return f.lower(l, e, s)
 		}
