@@ -152,16 +152,17 @@ func (f *fuse) Done() <-chan struct{} {
 
 func TestAResultOutlastsACancelAtAnyStep(t *testing.T) {
 	prog := rules(t, firmFormat, `RECORD far { CONDITION NOT hidirogluBerthelot(ID * ID * ID, limit: 1); } RECORD low { CONDITION ID > 2; }`)
+	options := report.Options{Time: time.Now()}
 	test := func(t *testing.T, e *edit.Engine) {
 		whole, cut := runOn(t, e, prog, csv(numbered(20))), runOn(t, e, prog, csv(numbered(20)))
 		var want, got strings.Builder
-		require.NoError(t, report.HTML(t.Context(), &want, whole, report.Options{}))
+		require.NoError(t, report.HTML(t.Context(), &want, whole, options))
 		for looks := int64(0); ; looks += 1 + looks/8 {
 			f := &fuse{}
 			f.Context, f.cancel = context.WithCancel(t.Context())
 			f.looks.Store(looks)
 			got.Reset()
-			err := report.HTML(f, &got, cut, report.Options{})
+			err := report.HTML(f, &got, cut, options)
 			if f.cancel(); err == nil {
 				break
 			}

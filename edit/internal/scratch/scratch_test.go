@@ -2,16 +2,19 @@ package scratch
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 )
 
 const parentVariable = "EDIT_TEST_SCRATCH_PARENT"
@@ -27,7 +30,7 @@ func TestMain(m *testing.M) {
 	if err != nil || os.WriteFile(filepath.Join(f.Path, "named"), []byte("secret"), 0o600) != nil {
 		os.Exit(1)
 	}
-	defer f.Remove()
+	defer runtime.KeepAlive(f) // or its lock is collected
 	file, err := File(f.Path)
 	if err != nil {
 		panic(err)
@@ -99,24 +102,23 @@ func TestWhatIsNotOursStays(t *testing.T) {
 
 func TestFoldersMadeAtOnceSpareOneAnother(t *testing.T) {
 	parent := t.TempDir()
-	var owners sync.WaitGroup
-	for range 8 {
-		owners.Go(func() {
-			for range 100 {
-				f, err := NewFolder(parent)
-				if !assert.NoError(t, err) {
-					return
-				}
-				path := filepath.Join(f.Path, "named")
-				assert.NoError(t, os.WriteFile(path, nil, 0o600))
-				f.sweeping.Wait()
-				assert.False(t, f.RemoveIfEmpty())
-				assert.FileExists(t, path)
-				assert.NoError(t, f.Remove())
+	var owners errgroup.Group
+	owners.SetLimit(8)
+	for range 800 {
+		owners.Go(func() error {
+			f, err := NewFolder(parent)
+			if err != nil {
+				return err
 			}
+			path := filepath.Join(f.Path, "named")
+			err = os.WriteFile(path, nil, 0o600)
+			f.sweeping.Wait()
+			assert.False(t, f.RemoveIfEmpty())
+			assert.FileExists(t, path)
+			return errors.Join(err, f.Remove())
 		})
 	}
-	owners.Wait()
+	require.NoError(t, owners.Wait())
 	left, err := os.ReadDir(parent)
 	require.NoError(t, err)
 	assert.Empty(t, left)
