@@ -30,6 +30,8 @@ type layers struct {
 	defs, joins [][]string
 	// lazy is set if a filter comes next. The engine may then compute the last layer only for the rows that it keeps.
 	lazy bool
+	// mayJoin is set in the test of a join or filter. A comparison must stay one there, or the engine would try every pair of rows.
+	mayJoin bool
 	// window is the OVER clause for the next call that is written, if any.
 	window string
 }
@@ -39,6 +41,13 @@ func (s *statement) newLayers(xs ...fn.Expr) *layers {
 	for _, x := range xs {
 		l.countUse(x)
 	}
+	return l
+}
+
+// newTest returns the layers for the test of a join or filter, with no uses counted.
+func (s *statement) newTest() *layers {
+	l := s.newLayers()
+	l.mayJoin = true
 	return l
 }
 
@@ -66,10 +75,9 @@ func (l *layers) countUse(x fn.Expr) {
 	}
 }
 
-// spelt returns a call as it is to be written. In the condition of a join, which counts
-// no uses, a comparison must stay one, or the engine would try every pair of rows.
+// spelt returns a call as it is to be written.
 func (l *layers) spelt(call *fn.Call) *fn.Call {
-	if l.large && l.uses[call] > 0 {
+	if l.large && !l.mayJoin {
 		call = fn.RoundingLate(call)
 	}
 	return l.translated(call)

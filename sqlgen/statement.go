@@ -120,7 +120,7 @@ func (s *statement) compute(rel program.Rel, need *columnSet) string {
 func (s *statement) filter(n *program.Filter, need *columnSet) string {
 	need.use(n.Test)
 	s.filtered = n.Input
-	from, l := s.from(n.Input, need), s.newLayers()
+	from, l := s.from(n.Input, need), s.newTest()
 	// An IN that is the whole test is a join to every engine, so it must stay in place.
 	if _, isSubquery := n.Test.(*program.Subquery); !isSubquery {
 		l.countUse(n.Test)
@@ -227,7 +227,7 @@ func (s *statement) join(n *program.Join, need *columnSet) string {
 	need.use(n.On)
 	split()
 	leftName, rightName := s.from(n.Left, need), s.from(n.Right, right)
-	on := s.newLayers().sql(condition(n)) // with no uses counted, nothing is moved to a layer
+	on := s.newTest().sql(condition(n)) // with no uses counted, nothing is moved to a layer
 	return s.with("joined", fmt.Sprintf("SELECT * FROM %s\n%s %s ON %s", leftName, joinKeywords[n.Kind], rightName, on))
 }
 
