@@ -54,6 +54,11 @@ func TestCellsThatOnlyADatabaseHolds(t *testing.T) {
 			format: "FIELDS { X { TYPE DOUBLE; } }",
 			steps:  "VALIDATION v { INPUT d; RULES { RECORD r { CONDITION X * X + 1 > X * X; } } }",
 		},
+		"the longest exact numbers": {
+			table:  "(x numeric); INSERT INTO d VALUES (1e38 - 1), (1e38 - 2)",
+			format: "FIELDS { X { TYPE NUMBER; } }",
+			steps:  "VALIDATION v { INPUT d; RULES { DATASET r { CONDITION min(X) < max(X); } } }",
+		},
 		"keys that are too long": {
 			table:  "(g int, i text, x int); INSERT INTO d VALUES (10, 'a', 1), (11, 'a', 2)",
 			format: "KEYS G, I; FIELDS { G { TYPE NUMBER; LENGTH 1; } I { TYPE STRING; } X { TYPE NUMBER; } }",

@@ -195,7 +195,7 @@ func (r *reading) numberType(c load.Column, f facts) (format.Type, error) {
 	column, bound := r.Columns[c.Cell], 0.0
 	for _, text := range []format.Value{f.least, f.most} {
 		extreme, err := decimal.NewFromString(format.Text(text))
-		if bound = max(bound, format.Above(extreme.Abs().InexactFloat64())); err != nil || math.IsInf(bound, 0) {
+		if bound = max(bound, fn.Constant(c.Kind, extreme).Type().Bound()); err != nil || math.IsInf(bound, 0) {
 			return format.Type{}, fmt.Errorf("the column %s has a value that is infinite, or past 1e308", column.Name)
 		}
 	}
