@@ -26,17 +26,18 @@ var refusal = regexp.MustCompile(`runs in Go or JavaScript, which \w+ cannot cal
 var longNumber = regexp.MustCompile(`\d+\.\d{10,}`)
 
 // TestEnginesAgree runs every language test on DuckDB and on each server, and compares all that they give.
+// PostgreSQL also gets the inputs as tables, where a table can hold them.
 func TestEnginesAgree(t *testing.T) {
 	const dir = "../../testdata"
 	paths, err := Find(dir)
 	require.NoError(t, err)
 	duck := open(t)
-	for _, server := range []string{"postgres", "postgres read-only", "spark"} {
+	for _, server := range []string{"postgres", "postgres read-only", "postgres tables", "spark"} {
 		t.Run(server, func(t *testing.T) {
-			product, readOnly := strings.CutSuffix(server, " read-only")
+			product, way, _ := strings.Cut(server, " ")
 			address := servertest.URL(t, product)
 			t.Parallel()
-			if readOnly {
+			if way == "read-only" {
 				separator := map[bool]string{false: "?", true: "&"}[strings.Contains(address, "?")]
 				address += separator + "default_transaction_read_only=on"
 			}
@@ -46,7 +47,13 @@ func TestEnginesAgree(t *testing.T) {
 				file, err := readTest(path)
 				require.NoError(t, err)
 				for _, c := range file.cases {
-					t.Run(fmt.Sprintf("%s:%d", filepath.ToSlash(name), c.line), func(t *testing.T) { compare(t, c, duck, engine) })
+					t.Run(fmt.Sprintf("%s:%d", filepath.ToSlash(name), c.line), func(t *testing.T) {
+						if way == "tables" {
+							compareTables(t, c, duck, engine, address)
+						} else {
+							compare(t, c, duck, engine)
+						}
+					})
 				}
 			}
 		})
@@ -64,21 +71,24 @@ func open(t *testing.T, options ...edit.Option) *edit.Engine {
 func compare(t *testing.T, c *testCase, duck, server *edit.Engine) {
 	setup, err := c.setup()
 	require.NoError(t, err)
-	got, err := outcome(t, server, c, setup)
+	run := func(engine *edit.Engine) (string, error) {
+		res, err := (&Suite{Engine: engine}).execute(t.Context(), c, setup)
+		if err != nil {
+			return "", err
+		}
+		return outcome(t, res)
+	}
+	got, err := run(server)
 	if err != nil && refusal.MatchString(err.Error()) {
 		t.Skip(err)
 	}
-	want, wantErr := outcome(t, duck, c, setup)
+	want, wantErr := run(duck)
 	require.Equal(t, fmt.Sprint(wantErr), fmt.Sprint(err))
 	assert.Equal(t, want, got)
 }
 
 // outcome returns the text of everything that a run of a case gives.
-func outcome(t *testing.T, engine *edit.Engine, c *testCase, setup setup) (string, error) {
-	res, err := (&Suite{Engine: engine}).execute(t.Context(), c, setup)
-	if err != nil {
-		return "", err
-	}
+func outcome(t *testing.T, res *edit.Result) (string, error) {
 	defer res.Close()
 	var text strings.Builder
 	for _, fact := range []string{"status", "rule", "scalar", "note"} {
