@@ -1,6 +1,7 @@
 package program
 
 import (
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -20,19 +21,32 @@ func (b *Builder) narrowPasses(codes []int) (passes [][]int) {
 	const widest = 40
 	read := map[*Column]bool{}
 	for _, code := range codes {
-		if last := len(passes) - 1; last < 0 || len(read) >= widest || len(passes[last]) == PassSize {
+		own, shared := columnsOf(b.plan.checks[code-1]), 0
+		for column := range own {
+			if read[column] {
+				shared++
+			}
+		}
+		// Nothing is gained by a pass that reads most of the same columns again.
+		isFull := len(read) >= widest && 2*shared <= len(read)
+		if last := len(passes) - 1; last < 0 || isFull || len(passes[last]) == PassSize {
 			passes = append(passes, nil)
 			clear(read)
 		}
 		passes[len(passes)-1] = append(passes[len(passes)-1], code)
-		c := b.plan.checks[code-1]
-		Walk([]fn.Expr{c.Condition, c.Keys, c.Values}, func(x fn.Expr) {
-			if column, ok := x.(*Column); ok {
-				read[column] = true
-			}
-		})
+		maps.Copy(read, own)
 	}
 	return passes
+}
+
+func columnsOf(c Check) map[*Column]bool {
+	columns := map[*Column]bool{}
+	Walk([]fn.Expr{c.Condition, c.Keys, c.Values}, func(x fn.Expr) {
+		if column, ok := x.(*Column); ok {
+			columns[column] = true
+		}
+	})
+	return columns
 }
 
 // screen sets aside the rows that fail, without asking why. It returns them,
