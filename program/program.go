@@ -123,6 +123,8 @@ type Builder struct {
 	supported map[*fn.Call]bool
 	// lists has the values that Among has fetched, or nil where they are not fit to be constants.
 	lists map[listKey][]fn.Expr
+	// listed counts the constants that it has put in the plan.
+	listed int
 }
 
 // Bind lowers p. Mistakes go to the reporter, and come back as Diagnostics.

@@ -86,14 +86,16 @@ type listKey struct {
 
 // Among returns whether needle, in one of some rows, is a value in any row of list. It is unknown if needle is null.
 func (b *Builder) Among(rows Rel, needle fn.Expr, list Rel, value fn.Expr) fn.Expr {
-	const short = 2000
+	const short, mostInAll = 2000, 10_000 // more take longer to parse than the joins that they spare
 	present := NewFilter(list, fn.IsNotNull(value))
-	if t := value.Type(); b.wantsShortCode(rows) && list.Size().Most <= short && (t.Kind == format.String || t.IsExact()) {
+	isShort := list.Size().Most <= float64(min(short, mostInAll-b.listed))
+	if t := value.Type(); b.wantsShortCode(rows) && isShort && (t.Kind == format.String || t.IsExact()) {
 		key := listKey{list, value}
 		if _, fetched := b.lists[key]; !fetched {
 			b.lists[key] = b.constants(present, value)
 		}
 		if constants := b.lists[key]; constants != nil {
+			b.listed += len(constants)
 			return fn.In(needle, constants...)
 		}
 	}
