@@ -132,8 +132,7 @@ func AppendFloat(text []byte, f float64, bits int) []byte {
 	return strconv.AppendFloat(text, f, 'f', -1, bits)
 }
 
-// KeptZeros is the scale up to which a loaded number keeps its trailing zeros. Amounts in cents
-// then share one scale, and a padded column does not use up the digits of exact arithmetic.
+// KeptZeros is the scale up to which a loaded number may keep its trailing zeros, so that amounts in cents share one scale.
 const KeptZeros = 4
 
 // inUnits returns f times 10^scale, if f prints as a decimal that this makes whole. No

@@ -63,6 +63,7 @@ func testDriver(t *testing.T, driver, address string) {
 	table := "T" + rand.Text()
 	_, err = db.Exec("CREATE TABLE " + table + ` (time text, "Code" text, n numeric(30), x numeric(30, 9), ok boolean, day date, CHECK (n <> 999))`)
 	require.NoError(t, err)
+	defer func() { _, _ = db.Exec("DROP TABLE " + table) }()
 	count := func() (n int) {
 		require.NoError(t, db.QueryRow("SELECT count(*) FROM "+table).Scan(&n))
 		return n

@@ -28,6 +28,8 @@ type bounds struct {
 	// coefficient that is too large at each scale, and greatest the largest so far.
 	wholeDigits, decimals int
 	limits, greatest      [format.ShortDigits]int64
+	// kept is the scale up to which numbers keep their trailing zeros: one that another has needed.
+	kept uint8
 	// typ holds the numbers that greatest does not.
 	typ format.Type
 }
@@ -56,7 +58,7 @@ func (b *bounds) admit(coefficient int64, scale uint8) bool {
 		if size >= b.limits[scale] {
 			return false
 		}
-		b.greatest[scale] = size
+		b.greatest[scale], b.kept = size, max(b.kept, min(scale, format.KeptZeros))
 	}
 	return true
 }
@@ -76,9 +78,9 @@ func (c *converter) startShorts(rows int) {
 
 // judgeShorts keeps the numbers that fit their field, and calls byText for each other row that is not empty.
 func (c *converter) judgeShorts(space *store.Space, byText func(row int)) {
-	if len(c.scales) > 0 && c.scales[0] <= format.KeptZeros && bytes.Count(c.scales, c.scales[:1]) == len(c.scales) {
-		if least, most := store.Extremes(c.coefficients); c.admit(least, c.scales[0]) && c.admit(most, c.scales[0]) {
-			c.uniform = store.Uniform(space, c.coefficients, least, most, int(c.scales[0]))
+	if scale, ok := c.commonScale(); ok {
+		if least, most := store.Extremes(c.coefficients); c.admit(least, scale) && c.admit(most, scale) {
+			c.uniform = store.Uniform(space, c.coefficients, least, most, int(scale))
 			return
 		}
 	}
@@ -93,15 +95,23 @@ func (c *converter) judgeShorts(space *store.Space, byText func(row int)) {
 		case !c.setShort(row, coefficient, scale):
 			c.numbers.SetNull(row)
 			byText(row)
-		case scale <= format.KeptZeros:
+		case scale <= c.kept:
 			passed[place] = uint64(c.greatest[scale] + 1)
 		}
 	}
 }
 
+// commonScale returns the scale of all the numbers of the block, if they have one and may keep it.
+func (c *converter) commonScale() (scale uint8, ok bool) {
+	if len(c.scales) == 0 || c.scales[0] > format.KeptZeros || bytes.Count(c.scales, c.scales[:1]) < len(c.scales) {
+		return 0, false
+	}
+	return c.scales[0], c.scales[0] <= c.kept || slices.ContainsFunc(c.coefficients, func(x int64) bool { return x%10 != 0 })
+}
+
 // setShort converts the usual number, which is short and fits its field, and reports whether this is one.
 func (c *converter) setShort(row int, coefficient int64, scale uint8) bool {
-	for scale < format.ShortDigits && int(scale) > min(c.decimals, format.KeptZeros) && coefficient%10 == 0 {
+	for scale < format.ShortDigits && int(scale) > min(c.decimals, int(c.kept)) && coefficient%10 == 0 {
 		coefficient, scale = coefficient/10, scale-1
 	}
 	if !c.admit(coefficient, scale) {
