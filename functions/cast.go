@@ -27,6 +27,14 @@ func Cast(x Expr, t format.Type) Expr {
 	return opCast.raw(t, x)
 }
 
+// Uncast returns what x is a Cast of, or else x.
+func Uncast(x Expr) Expr {
+	if call, ok := x.(*Call); ok && (call.Op == opCast || call.Op == opSame) {
+		return call.Args[0]
+	}
+	return x
+}
+
 func sameStorage(a, b format.Type) bool {
 	return a.Kind.Numeric() && b.Kind.Numeric() && a.Storage() == b.Storage() && a.Scale() == b.Scale()
 }

@@ -3,43 +3,66 @@ package csv
 import (
 	"bytes"
 	"io"
+	"slices"
 
+	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
 )
 
 // Write writes a table with its header. Null is an empty cell and the empty string
-// is "", which encoding/csv cannot tell apart. The quotes are where DuckDB puts them.
+// is "", which encoding/csv cannot tell apart.
 func Write(w io.Writer, t importers.Table) error {
+	if err := WriteHeader(w, t.Fields); err != nil {
+		return err
+	}
 	var line []byte
-	write := func(row [][]byte) error {
-		line = line[:0]
-		for i, cell := range row {
-			if i > 0 {
-				line = append(line, ',')
-			}
-			if cell != nil && (len(cell) == 0 || bytes.ContainsAny(cell, ",\"\r\n#")) {
-				line = append(append(append(line, '"'), bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))...), '"')
-			} else {
-				line = append(line, cell...)
-			}
-		}
-		_, err := w.Write(append(line, '\n'))
-		return err
-	}
-	header := make([][]byte, len(t.Fields))
-	for i, f := range t.Fields {
-		header[i] = []byte(f.Name)
-	}
-	if err := write(header); err != nil {
-		return err
-	}
 	for row, err := range t.Rows {
 		if err == nil {
-			err = write(row)
+			line = appendLine(line[:0], row)
+			_, err = w.Write(line)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// WriteHeader writes the line that names some fields.
+func WriteHeader(w io.Writer, fields []format.Field) error {
+	names := make([][]byte, len(fields))
+	for i, f := range fields {
+		names[i] = []byte(f.Name)
+	}
+	_, err := w.Write(appendLine(nil, names))
+	return err
+}
+
+func appendLine(line []byte, row [][]byte) []byte {
+	for i, cell := range row {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		if cell != nil {
+			line = AppendCell(line, cell)
+		}
+	}
+	return append(line, '\n')
+}
+
+var needsQuotes = [256]bool{',': true, '"': true, '\r': true, '\n': true, '#': true}
+
+// AppendCell appends a cell that is not null. The quotes are where DuckDB puts them.
+func AppendCell(line, cell []byte) []byte {
+	if len(cell) > 0 && !slices.ContainsFunc(cell, func(b byte) bool { return needsQuotes[b] }) {
+		return append(line, cell...)
+	}
+	line = append(line, '"')
+	for {
+		quote := bytes.IndexByte(cell, '"')
+		if quote < 0 {
+			return append(append(line, cell...), '"')
+		}
+		line, cell = append(append(line, cell[:quote+1]...), '"'), cell[quote+1:]
+	}
 }
