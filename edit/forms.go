@@ -57,7 +57,7 @@ var forms = []form{
 }
 
 func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {
-	if !d.isCopied() || d.checkFieldNames() != nil {
+	if !d.isCopied() {
 		return asText(csv.Write)(ctx, d, path, nil)
 	}
 	return d.copyCSV(ctx, path)

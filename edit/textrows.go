@@ -9,25 +9,31 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/editgo/edit-go/edit/internal/execute"
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/importers/csv"
 	"github.com/editgo/edit-go/program"
 )
 
-// isCopied reports whether the engine itself should write d as CSV. An empty result needs no query, which counts on small data.
+// isCopied reports whether d is written as CSV straight from the engine's memory. An empty result needs no query, which counts on small data.
 func (d *Dataset) isCopied() bool { return d.Len > 0 && d.result.executor.IsEmbedded() }
 
 func (d *Dataset) copyCSV(ctx context.Context, path string) error {
-	// Whole numbers and codes are left for COPY to spell, which it does after they are sorted in their small form.
+	// Exact numbers and codes are spelt last, so they are sorted in their small form.
 	q := d.plan.Query(func(f program.Field) fn.Expr {
-		if t := f.Value.Type(); fn.IsNullLiteral(f.Unread) && (t.Kind == format.String || t.IsExact() && t.Scale() == 0) {
+		if t := f.Value.Type(); fn.IsNullLiteral(f.Unread) && (t.Kind == format.String || t.IsExact()) {
 			return f.Value
 		}
 		return f.Text()
 	})
-	return d.result.executor.Export(ctx, q, func(s execute.Embedded, sql string) error { return s.WriteCSV(ctx, sql, path) })
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err = csv.WriteHeader(file, d.Fields); err == nil {
+		err = d.result.executor.WriteCSV(ctx, q, file)
+	}
+	return cmp.Or(err, file.Close())
 }
 
 // textRows returns the Rows of an importers.Table, which can be read until done is called. The embedded engine

@@ -112,11 +112,33 @@ func isApart(rel program.Rel) bool {
 
 // isCheap reports whether rel is read as quickly as a table that holds it.
 func isCheap(rel program.Rel) bool {
-	switch rel.(type) {
+	switch n := rel.(type) {
 	case *program.Scan, *program.Values:
 		return true
+	case *program.Union:
+		return appendsTables(n)
 	}
 	return rel.Size() == program.Size{Exact: true}
+}
+
+// appendsTables reports whether a union computes nothing, and is light enough never to need a table of its own.
+func appendsTables(union *program.Union) bool {
+	const fewInputs = 20
+	if len(union.Inputs) > fewInputs || len(union.Inputs)*len(union.Columns) > maxWeight/4 || union.Size().Most < program.ManyRows {
+		return false
+	}
+	for i, input := range union.Inputs {
+		if _, isScan := input.(*program.Scan); !isScan {
+			return false
+		}
+		for _, x := range union.Rows[i] {
+			switch fn.Uncast(x).(type) {
+			case *fn.Call, *program.Subquery:
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (st *stages) weigh(rel program.Rel) {

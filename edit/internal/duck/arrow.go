@@ -16,11 +16,8 @@ void *duckdb_data_chunk_to_arrow(void *options, void *chunk, struct ArrowArray *
 import "C"
 
 import (
-	"cmp"
 	"context"
-	"database/sql/driver"
 	"errors"
-	"reflect"
 	"unsafe"
 
 	"github.com/duckdb/duckdb-go/v2/mapping"
@@ -29,61 +26,45 @@ import (
 // ExportArrow fills a C ArrowArrayStream with all the rows of a query. The stream
 // outlasts the session, and never calls Go.
 func (s *Session) ExportArrow(ctx context.Context, query string, stream unsafe.Pointer) error {
-	fill := func(conn any) error {
-		rows, err := conn.(driver.QueryerContext).QueryContext(s.calls.in(ctx), query, nil)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		field := reflect.Indirect(reflect.ValueOf(rows)).FieldByName("res")
-		if !field.IsValid() || field.Type() != reflect.TypeFor[mapping.Result]() {
-			return errors.New("the DuckDB driver is not at a version that edit knows")
-		}
-		return export(ctx, *(*mapping.Result)(field.Addr().UnsafePointer()), rows.Columns(), (*C.struct_ArrowArrayStream)(stream))
-	}
-	if err := s.keepOrder(ctx, true); err != nil {
-		return err
-	}
-	return s.explain(ctx, s.conn.Raw(fill))
+	to := (*C.struct_ArrowArrayStream)(stream)
+	return s.withResult(ctx, query, func(result *mapping.Result) error { return export(ctx, result, to) })
 }
 
-func export(ctx context.Context, result mapping.Result, names []string, stream *C.struct_ArrowArrayStream) error {
-	handle := unsafe.Pointer(&result)
-	options := C.duckdb_result_get_arrow_options(handle)
+func export(ctx context.Context, result *mapping.Result, stream *C.struct_ArrowArrayStream) error {
+	options := C.duckdb_result_get_arrow_options(unsafe.Pointer(result))
 	place := &options
 	defer C.duckdb_destroy_arrow_options(place)
-	schema, err := arrowSchema(options, result, names)
+	schema, err := arrowSchema(options, result)
 	if err != nil {
 		return err
 	}
 	var batches []C.struct_ArrowArray
-	for ; err == nil; err = cmp.Or(err, ctx.Err()) {
-		chunk := mapping.FetchChunk(result)
-		if chunk.Ptr == nil {
-			break
-		}
+	err = eachChunk(ctx, result, func(chunk mapping.DataChunk) error {
+		defer mapping.DestroyDataChunk(&chunk)
 		batch := new(C.struct_ArrowArray)
-		if err = takeError(C.duckdb_data_chunk_to_arrow(options, chunk.Ptr, batch)); err == nil {
-			batches = append(batches, *batch)
+		if err := takeError(C.duckdb_data_chunk_to_arrow(options, chunk.Ptr, batch)); err != nil {
+			return err
 		}
-		mapping.DestroyDataChunk(&chunk)
-	}
+		batches = append(batches, *batch)
+		return nil
+	})
 	if C.editNewStream(stream, schema, unsafe.SliceData(batches), C.size_t(len(batches))); err != nil {
 		C.editReleaseStream(stream)
 	}
 	return err
 }
 
-func arrowSchema(options unsafe.Pointer, result mapping.Result, names []string) (*C.struct_ArrowSchema, error) {
-	types, texts := make([]unsafe.Pointer, len(names)), make([]*C.char, len(names))
-	for i, name := range names {
-		t := mapping.ColumnLogicalType(&result, mapping.IdxT(i))
+func arrowSchema(options unsafe.Pointer, result *mapping.Result) (*C.struct_ArrowSchema, error) {
+	columns := mapping.ColumnCount(result)
+	types, texts := make([]unsafe.Pointer, columns), make([]*C.char, columns)
+	for i := range columns {
+		t := mapping.ColumnLogicalType(result, i)
 		defer mapping.DestroyLogicalType(&t)
-		types[i], texts[i] = t.Ptr, C.CString(name)
+		types[i], texts[i] = t.Ptr, C.CString(mapping.ColumnName(result, i))
 		defer C.free(unsafe.Pointer(texts[i]))
 	}
 	schema := new(C.struct_ArrowSchema)
-	return schema, takeError(C.duckdb_to_arrow_schema(options, unsafe.SliceData(types), unsafe.SliceData(texts), C.uint64_t(len(names)), schema))
+	return schema, takeError(C.duckdb_to_arrow_schema(options, unsafe.SliceData(types), unsafe.SliceData(texts), C.uint64_t(columns), schema))
 }
 
 // takeError frees a duckdb_error_data, and returns what it said.

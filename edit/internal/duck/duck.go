@@ -185,11 +185,6 @@ func value(cell any) format.Value {
 	return cell
 }
 
-// WriteCSV writes the rows of a query to a file: null is an empty cell, and the empty string is "".
-func (s *Session) WriteCSV(ctx context.Context, query, path string) error {
-	return s.Exec(ctx, fmt.Sprintf("COPY (%s) TO %s (FORMAT csv, HEADER, COMPRESSION none, USE_TMP_FILE false)", query, sqlgen.String(path)))
-}
-
 // explain replaces DuckDB's error with its cause, where that is not in DuckDB.
 func (s *Session) explain(ctx context.Context, err error) error {
 	failure := s.calls.takeFailure()

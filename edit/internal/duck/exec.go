@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/duckdb/duckdb-go/v2"
 	"github.com/duckdb/duckdb-go/v2/mapping"
 	"golang.org/x/sync/errgroup"
 )
@@ -55,7 +54,7 @@ func (s *Session) exec(ctx context.Context, conn *sql.Conn, statement string) er
 		var result mapping.Result
 		defer mapping.DestroyResult(&result)
 		if mapping.Query(handle, statement, &result) == mapping.StateError {
-			return &duckdb.Error{Type: duckdb.ErrorType(mapping.ResultErrorType(&result)), Msg: mapping.ResultError(&result)}
+			return failureOf(&result)
 		}
 		return nil
 	})

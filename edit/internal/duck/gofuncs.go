@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -48,6 +50,13 @@ func (c *goCalls) in(ctx context.Context) context.Context {
 	return context.WithValue(ctx, goCallsKey{}, c)
 }
 
+var goResults = []format.Type{fn.BooleanType, fn.StringType, fn.GoInteger, fn.GoFloat}
+
+// callsGo reports whether a statement may call a Go function.
+func callsGo(statement string) bool {
+	return slices.ContainsFunc(goResults, func(t format.Type) bool { return strings.Contains(statement, sqlgen.GoDispatcher(t.Kind)) })
+}
+
 // Provide lets the statements from here on call Go functions.
 func (s *Session) Provide(functions map[string]*fn.GoFunc) error {
 	if s.calls.byName = functions; len(functions) == 0 {
@@ -63,7 +72,7 @@ func (s *Session) Provide(functions map[string]*fn.GoFunc) error {
 		}
 	}
 	return register(&s.database.hasDispatchers, func() error {
-		for _, t := range []format.Type{fn.BooleanType, fn.StringType, fn.GoInteger, fn.GoFloat} {
+		for _, t := range goResults {
 			if err := duckdb.RegisterScalarUDF(s.conn, sqlgen.GoDispatcher(t.Kind), &dispatcher{typeID(t)}); err != nil {
 				return err
 			}

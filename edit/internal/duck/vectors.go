@@ -88,7 +88,7 @@ func (w *writer) column(vector mapping.Vector, column int, t format.Type) {
 	}
 	if w.MayHaveNulls(column) {
 		mapping.VectorEnsureValidityWritable(vector)
-		valid := unsafe.Slice((*uint64)(mapping.VectorGetValidity(vector)), (w.Len()+63)/64)
+		valid := validityOf(vector, w.Len())
 		for row, tag := range w.Tags(column) {
 			var isNull uint64
 			if tag == 0 {
@@ -99,10 +99,36 @@ func (w *writer) column(vector mapping.Vector, column int, t format.Type) {
 	}
 }
 
+// A validity has a bit for each row that is not null. It may be nil if none is.
+type validity []uint64
+
+func validityOf(vector mapping.Vector, rows int) validity {
+	if words := mapping.VectorGetValidity(vector); words != nil {
+		return unsafe.Slice((*uint64)(words), (rows+63)/64)
+	}
+	return nil
+}
+
+func (v validity) has(row int) bool { return v == nil || v[row>>6]>>(row&63)&1 != 0 }
+
+// A wideCell is a duckdb_hugeint.
+type wideCell struct {
+	low  uint64
+	high int64
+}
+
 // A stringCell is a duckdb_string_t: a length, then the text itself or else its start and its address.
 type stringCell [16]byte
 
 const inlineLength, addressAt = 12, 8
+
+func (c *stringCell) text() []byte {
+	length := binary.NativeEndian.Uint32(c[:])
+	if length <= inlineLength {
+		return c[4 : 4+length]
+	}
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&c[addressAt])), length)
+}
 
 // strings copies each string of the window once. The long ones go together, since a call into C costs more than the copy.
 func (w *writer) strings(vector mapping.Vector, column int) {

@@ -3,6 +3,7 @@ package execute
 import (
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"unsafe"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/editgo/edit-go/format"
 	fn "github.com/editgo/edit-go/functions"
 	"github.com/editgo/edit-go/program"
+	"github.com/editgo/edit-go/sqlgen"
 )
 
 // An Embedded is a session in this process.
@@ -18,8 +20,9 @@ type Embedded interface {
 	Session
 	// Provide lets the statements from here on call Go functions.
 	Provide(functions map[string]*fn.GoFunc) error
-	// WriteCSV and WriteParquet write the rows of a query to a file.
-	WriteCSV(ctx context.Context, query, path string) error
+	// WriteCSV writes a line for each row of a query of texts and exact numbers. It keeps the order of tables and of UNION ALL.
+	WriteCSV(ctx context.Context, query string, w io.Writer) error
+	// WriteParquet writes the rows of a query to a file.
 	WriteParquet(ctx context.Context, query, path string) error
 	// ExportArrow fills a C ArrowArrayStream with the rows of a query.
 	ExportArrow(ctx context.Context, query string, stream unsafe.Pointer) error
@@ -54,6 +57,14 @@ func (e *Executor) Export(ctx context.Context, q program.Query, use func(session
 		return err
 	}
 	return home.Export(ctx, here, use)
+}
+
+// WriteCSV writes a line for each row of a query of texts and exact numbers.
+func (e *Executor) WriteCSV(ctx context.Context, q program.Query, w io.Writer) error {
+	if e.IsEmbedded() && sqlgen.IsInOrder(q) {
+		q.Order = nil
+	}
+	return e.Export(ctx, q, func(s Embedded, sql string) error { return s.WriteCSV(ctx, sql, w) })
 }
 
 // numbered puts before each row its position.
