@@ -71,22 +71,26 @@ func (v *validator) assignField(r *rule, p *pass, a assignment, where fn.Expr) {
 	v.write(v.decl.input, d)
 }
 
-// assigned returns the value that an assignment gives a cell, and where that
-// changes it. It adds the change, and a finding where the value does not fit.
+// assigned returns the value that a cell has after an assignment, and where that
+// is a change. It adds the change, and a finding where the value does not fit.
 func (v *validator) assigned(r *rule, s *scope, a assignment, cell program.Field, where fn.Expr,
 	in *program.Inspection, keys fn.Expr,
-) (value, changed fn.Expr) {
+) (after, changed fn.Expr) {
 	x := v.expect(a.value, v.value(a.value, s), cell.Kind, cell.Name)
-	x = s.frame.Let(cell.Name+"_computed", fn.If(where, x, fn.Null))
 	if cell.Kind == format.Integer && cell.Length == 0 && x.Type().WholeDigits() > format.MaxDigits {
 		cell.Length = format.MaxDigits // as in loading; a longer value would make the whole field approximate
 	}
 	value, fits := fn.Fit(x, cell.Field)
+	if value != x || fits != fn.True || !hasOneForm(fn.CommonType(cell.Value, x)) { // it is read more than once
+		x = s.frame.Let(cell.Name+"_computed", fn.If(where, x, fn.Null))
+		value, fits = fn.Fit(x, cell.Field)
+	}
 	value = fn.Settle(value, v.Observer(s.frame))
 	if value != x {
 		value = s.frame.Let(cell.Name+"_rounded", value)
 	}
-	if old := cell.Value.Type(); old.IsExact() && format.Common(old, value.Type()).IsApproximate() {
+	common := fn.CommonType(cell.Value, value)
+	if cell.Value.Type().IsExact() && common.IsApproximate() {
 		v.Notef("%s: after %s the numbers in %s span more than %d digits, so they are approximate", v.input().Name, r.plan.Name, cell.Name, format.MaxDigits)
 	}
 	fits = fn.IsNotFalse(fits)
@@ -97,15 +101,25 @@ func (v *validator) assigned(r *rule, s *scope, a assignment, cell program.Field
 		Message: r.plan.Name + " assigns a value that does not fit: " + program.TooLong(cell.Field),
 		Values:  fn.Listing(fn.Labelled{Label: cell.Name, Value: x}),
 	})
-	changed = s.frame.Let(cell.Name+"_changed", changed)
+	if _, isKnown := changed.(*fn.Literal); isKnown || !hasOneForm(common) {
+		changed = s.frame.Let(cell.Name+"_changed", changed)
+		after = s.frame.Let(cell.Name, fn.If(changed, value, cell.Value))
+	} else {
+		// The cell itself shows a change, and a pass stores half as many columns.
+		after = s.frame.Let(cell.Name, fn.Cast(fn.If(fn.And(where, fits), value, cell.Value), common))
+		value, changed = after, fn.Not(fn.Same(after, cell.Value))
+	}
 	in.Change(program.Change{Rule: r.plan, Field: cell.Name, Changed: changed, Keys: keys, Old: cell.Text(), New: fn.FullText(value)})
-	return value, changed
+	return after, changed
 }
 
-// set gives field i of d a value where changed is true.
+// hasOneForm reports whether values of t that are equal are identical, as approximate numbers need not be.
+func hasOneForm(t format.Type) bool { return t.IsExact() || !t.Kind.Numeric() }
+
+// set gives field i of d new values, and drops the unread text of the cells that have changed.
 func set(d *program.Dataset, i int, changed, value fn.Expr) {
 	f := &d.Fields[i]
-	f.Value = d.Let(f.Name, fn.If(changed, value, f.Value))
+	f.Value = d.Let(f.Name, value)
 	if !fn.IsNullLiteral(f.Unread) {
 		f.Unread = d.Let(f.Name+"_unread", fn.If(changed, fn.Null, f.Unread))
 	}

@@ -108,7 +108,8 @@ func (v *validator) assignCell(r *rule, t *transposition, a assignment, where fn
 
 	updates := program.NewFilter(t.frame.Rel, fn.And(changed, exists))
 	update := lookupByKeys(&d.Frame, d.Values(t.within), updates, t.groupValues(), fn.True, value)
-	set(d, field, fn.And(fn.IsTrue(update[0]), target.test), update[1])
+	updated := fn.And(fn.IsTrue(update[0]), target.test)
+	set(d, field, updated, fn.If(updated, update[1], d.Fields[field].Value))
 
 	created := map[int]fn.Expr{field: value}
 	for _, key := range t.keys {
