@@ -37,6 +37,9 @@ type scope struct {
 	rule *program.Rule
 	// lookup returns a dataset that the step may look things up in, or nil.
 	lookup func(name token) *program.Dataset
+	// matches are the lookups that have been joined, and transcoded has the transcodings of the step.
+	matches    []*match
+	transcoded map[string]bool
 }
 
 // constantScope is for expressions that have the same value everywhere.

@@ -17,7 +17,8 @@ type validator struct {
 	// format is the one that the step holds its input to, if any.
 	format *format.Format
 	// passes are the ones still open, in the order they began.
-	passes []*pass
+	passes     []*pass
+	transcoded map[string]bool
 }
 
 // A pass is the rows that consecutive rules with the same keys share: the
@@ -56,7 +57,7 @@ func (decl *validation) lower(l *lowering) {
 		errors = *decl.errors
 	}
 	input := l.dataset(decl.input)
-	v := &validator{lowering: l, decl: decl, log: l.errorLog(errors)}
+	v := &validator{lowering: l, decl: decl, log: l.errorLog(errors), transcoded: transcodings(decl.rules)}
 	for _, name := range append([]token{decl.input}, decl.lookups...) {
 		if d := l.dataset(name); d != nil {
 			l.Link(d.Name, v.log.Name, l.step)
@@ -123,7 +124,7 @@ func (v *validator) lookup(name token) *program.Dataset {
 // newScope returns a scope in which each field of d stands for its own value.
 func (v *validator) newScope(d *program.Dataset, frame *program.Frame) *scope {
 	return &scope{
-		frame: frame, variables: &v.parameters, lookup: v.lookup, dataset: d,
+		frame: frame, variables: &v.parameters, lookup: v.lookup, transcoded: v.transcoded, dataset: d,
 		field: func(_ token, i int) fn.Expr { return d.Fields[i].Value },
 	}
 }
