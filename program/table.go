@@ -19,6 +19,8 @@ type Table struct {
 	Fields []StoredField
 	// Row names the column of record positions, if there is one.
 	Row string
+	// InOrder is set if From gives the records in the order of Row, on an engine that keeps any order.
+	InOrder bool
 	// Unordered is set if the records have no order, as on a server.
 	Unordered bool
 	// Malformed names the column, if any, that has the text of each record with too few or too many cells.

@@ -39,9 +39,9 @@ func IsInOrder(q program.Query) bool {
 	return true
 }
 
-// isPosition reports whether rel is a table, and x numbers its rows.
+// isPosition reports whether rel is a table, and x numbers its rows as they come.
 func isPosition(x fn.Expr, rel program.Rel) bool {
 	scan, isScan := rel.(*program.Scan)
 	column, isColumn := x.(*program.Column)
-	return isScan && isColumn && scan.Stored[column] == scan.Table.Row
+	return isScan && isColumn && scan.Table.InOrder && scan.Stored[column] == scan.Table.Row
 }

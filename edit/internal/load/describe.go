@@ -34,7 +34,7 @@ func (l *loader) describe(workers []*worker) *Loaded {
 		return store.ColumnName(vector)
 	}
 	loaded := &Loaded{Data: data, Notes: l.notes(workers), Table: &program.Table{
-		Size: program.Size{Most: float64(data.Rows), Exact: true}, Row: store.RowColumn, Malformed: ifAny(len(types) - 1),
+		Size: program.Size{Most: float64(data.Rows), Exact: true}, Row: store.RowColumn, InOrder: true, Malformed: ifAny(len(types) - 1),
 	}}
 	for i, f := range fields {
 		first := vectorsPerColumn * i
