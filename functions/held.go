@@ -12,12 +12,13 @@ import (
 const whiteSpace = blanks + " || chr(11) || chr(12) || " +
 	"'\u0085\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000'"
 
+// spaceAtAnEnd is true of a string that is empty, or starts or ends with a space or control of ASCII.
+const spaceAtAnEnd = "{0} < '!' OR right({0}, 1) < '!'"
+
 var (
 	// Trimming is slow, so this looks only at the ends.
-	opPadded = &Op{Name: "padded", SQL: "({0} < '!' OR starts_with({0}, chr(160)) OR ends_with({0}, ' ') OR ends_with({0}, chr(9)) OR " +
-		"ends_with({0}, chr(10)) OR ends_with({0}, chr(13)) OR ends_with({0}, chr(160)))"}
-	opPaddedCell = &Op{Name: "padded", SQL: "(" + opPadded.SQL + " OR ends_with({0}, chr(11)) OR ends_with({0}, chr(12)) OR " +
-		"CASE WHEN strlen({0}) > length({0}) THEN " + opTrimCell.SQL + " <> {0} ELSE FALSE END)"}
+	opPadded       = &Op{Name: "padded", SQL: "(" + spaceAtAnEnd + " OR starts_with({0}, chr(160)) OR ends_with({0}, chr(160)))"}
+	opPaddedCell   = &Op{Name: "padded", SQL: "CASE WHEN strlen({0}) > length({0}) THEN " + opTrimCell.SQL + " <> {0} ELSE " + spaceAtAnEnd + " END"}
 	opTrimCell     = &Op{SQL: "trim({0}, " + whiteSpace + ")"}
 	opSize         = &Op{Name: "size", SQL: opLength.SQL}
 	opDecimals     = &Op{Name: "decimals", SQL: strings.ReplaceAll(opTextScale.SQL, "{0}", "CAST({0} AS VARCHAR)"), Precedence: Additive}
