@@ -23,6 +23,10 @@ func (r *Result) WithContext(ctx context.Context) *Result {
 
 // open opens a file, or returns when ctx ends. A named pipe does not open until something writes to it.
 func open(ctx context.Context, path string) (*os.File, error) {
+	if info, err := os.Stat(path); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		file, err := os.Open(path)
+		return file, withoutPath(err)
+	}
 	type opening struct {
 		file *os.File
 		err  error
@@ -37,12 +41,11 @@ func open(ctx context.Context, path string) (*os.File, error) {
 		return o.file, withoutPath(o.err)
 	case <-ctx.Done():
 	}
+	// While we hold the other end too, the opening does not wait. Later the caller may have removed the pipe.
+	other, err := os.OpenFile(path, os.O_RDWR|syscall.O_NONBLOCK, 0)
 	go func() {
-		// For as long as we hold the other end too, the opening does not wait.
-		if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-			if other, err := os.OpenFile(path, os.O_RDWR|syscall.O_NONBLOCK, 0); err == nil {
-				defer other.Close()
-			}
+		if err == nil {
+			defer other.Close()
 		}
 		if o := <-opened; o.err == nil {
 			_ = o.file.Close()
