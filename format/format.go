@@ -40,6 +40,8 @@ type Field struct {
 	Verbatim bool `json:"-"`
 	// Optional is set if a file may lack the column, which is then all null.
 	Optional bool `json:"-"`
+	// Across names the keys that the value does not depend on, so that a message may give it once for all their values.
+	Across []string `json:"-"`
 	// Example is a value to show, as a cell would have it.
 	Example string `json:"-"`
 	// Missing lists the texts that stand for null, besides those of the layout.

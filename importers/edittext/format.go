@@ -117,6 +117,7 @@ func properties(f format.Field) (c clauses) {
 	c.addIf(f.Start > 0, "START", strconv.Itoa(f.Start))
 	c.addIf(f.Mandatory, "MANDATORY")
 	c.addIf(f.Optional, "OPTIONAL")
+	c.addIf(f.Across != nil, "ACROSS", List(f.Across, Name))
 	c.addIf(f.Missing != nil, "MISSING", List(f.Missing, Quote))
 	c.addIf(f.Example != "", "EXAMPLE", Quote(f.Example))
 	c.addIf(f.Caption != "", "CAPTION", Quote(f.Caption))

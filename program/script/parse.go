@@ -214,6 +214,7 @@ func (p *parser) field() *fieldDecl {
 		simple(p, "CAPTION", &f.Caption, p.text),
 		simple(p, "MANDATORY", &f.Mandatory, func() bool { return true }),
 		simple(p, "OPTIONAL", &f.Optional, func() bool { return true }),
+		listed(p, "ACROSS", &d.across, p.fieldName),
 		simple(p, "EXAMPLE", &f.Example, p.plainValue),
 		listed(p, "MISSING", &f.Missing, p.plainValue))
 	return d

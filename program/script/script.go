@@ -103,6 +103,16 @@ func resolveFormat(decl *formatDecl, reporter *program.Reporter) *format.Format 
 			f.Keys, f.Fields[i].Role = append(f.Keys, i), format.Identifier
 		}
 	}
+	for _, d := range decl.fields {
+		field, _ := positions.find(d.name, "field", reporter)
+		for _, key := range d.across {
+			if i, ok := positions.find(key, "field", reporter); ok && f.Fields[i].Role != format.Identifier {
+				reporter.Errorf(key.Span, "%s is not among the KEYS", key.Text)
+			} else if ok {
+				f.Fields[field].Across = append(f.Fields[field].Across, f.Fields[i].Name)
+			}
+		}
+	}
 	var options namespace[bool]
 	for _, option := range decl.layout {
 		options.declare(option.name, true, "option", reporter)

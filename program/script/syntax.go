@@ -38,6 +38,7 @@ type fieldDecl struct {
 	name   token
 	field  format.Field
 	length *token
+	across []token
 }
 
 // A variable is a parameter of a program or a function.

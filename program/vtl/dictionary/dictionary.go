@@ -43,6 +43,8 @@ type Domain struct {
 type entry struct {
 	Name, Description, Role string
 	Nullable                *bool
+	// Across is our own, for the attributes of an SDMX structure.
+	Across []string
 
 	Type                              string
 	DataType                          string `json:"data_type"`
@@ -300,6 +302,6 @@ func (r *reader) addField(d *Dataset, c, owner *entry) {
 	d.Domains = append(d.Domains, domain)
 	d.Fields = append(d.Fields, format.Field{
 		Name: unquoted(c.Name), Kind: kind, Role: role, Description: c.Description,
-		Mandatory: c.Nullable != nil && !*c.Nullable, Verbatim: true,
+		Mandatory: c.Nullable != nil && !*c.Nullable, Verbatim: true, Across: c.Across,
 	})
 }
