@@ -25,6 +25,11 @@ type openFunc func(*dataFile, *format.Format) (importers.Reader, error)
 
 const otherCompression = "of compressed files, only .gz and .zip can be read"
 
+// foreign is for the data files of other programs.
+func foreign(kind string) openFunc {
+	return refused("it is " + kind + ", which cannot be read; save it as CSV or Parquet")
+}
+
 // fileFormats lists every format. A file has the first that knows it.
 var fileFormats = []fileFormat{
 	{startsWith(zipMark), seeking(sheets.NewXLSXReader)}, // other zip archives have been unpacked
@@ -32,7 +37,17 @@ var fileFormats = []fileFormat{
 	{startsWith("%PDF-"), refused("it is a PDF document, not a data file")},
 	{hasAt(257, "ustar\x00", "ustar  \x00"), refused("of archives, only .zip can be read, and this is a .tar")},
 	{startsWith("PK\x05\x06"), refused("the archive has no file")},
-	{startsWith("$FL2@(#)", "$FL3@(#)", "<stata_dta>"), refused("SPSS and Stata files cannot be read; save it as CSV or Parquet")},
+	{startsWith("$FL2@(#)", "$FL3@(#)"), foreign("an SPSS file")},
+	{hasAt(40, "ASCII SPSS PORT FILE"), foreign("an SPSS portable file")},
+	{startsWith("<stata_dta>"), foreign("a Stata file")},
+	{hasAt(1, "\x01\x01\x00", "\x02\x01\x00"), foreign("a Stata file")}, // before Stata 13: a version, a byte order and a type
+	{hasAt(12, "\xc2\xea\x81\x60"), foreign("a SAS data set")},
+	{startsWith("HEADER RECORD*******LIB"), foreign("a SAS transport file")},
+	{startsWith("X\n\x00\x00\x00", "RDX2\nX\n", "RDX3\nX\n"), foreign("an R data file")},
+	{startsWith("ARROW1\x00", "FEA1\x00", "\xff\xff\xff\xff"), foreign("a Feather or Arrow IPC file")},
+	{startsWith("\x80\x04\x95", "\x80\x05\x95"), foreign("a Python pickle")},
+	{startsWith("SQLite format 3\x00"), foreign("an SQLite database")},
+	{hasAt(4, "Standard Jet DB\x00", "Standard ACE DB\x00"), foreign("an Access database")},
 	{hasAt(4, "1AY&SY"), refused(otherCompression)}, // bzip2
 	{startsWith("7z\xbc\xaf", "Rar!\x1a", "\xfd7zXZ", "\x28\xb5\x2f\xfd"), refused(otherCompression)},
 	{startsWith("<!DOCTYPE html", "<!DOCTYPE HTML", "<!doctype html", "<html", "<HTML"), refused("it is a web page, not a data file")},
@@ -41,6 +56,7 @@ var fileFormats = []fileFormat{
 	{func(_ []byte, f *format.Format) bool { return f.Layout.Fixed }, streamed(fixed.NewReader)},
 	{sdmx.IsXML, streamed(sdmx.NewXMLReader)},
 	{sdmx.IsJSON, seeking(sdmx.NewJSONReader)},
+	{sdmx.IsGroupedCSV, seeking(sdmx.NewGroupedCSVReader)},
 	{sdmx.IsCSV, streamed(sdmx.NewCSVReader)},
 	{json.Is, streamed(json.NewReader)},
 	{eurostat.Is, streamed(eurostat.NewReader)},

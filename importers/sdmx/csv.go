@@ -38,7 +38,8 @@ func csvSeparator(start []byte) byte {
 }
 
 // A CSVReader is an importers.Reader for SDMX-CSV 1 and 2. It takes the names
-// off codes, and adds an empty column for each field that the message leaves out.
+// off codes, leaves out the rows that are no observations, and adds an empty
+// column for each field that the message leaves out.
 type CSVReader struct {
 	*csv.Reader
 	format *format.Format
@@ -47,7 +48,13 @@ type CSVReader struct {
 	added             []string
 	numeric, labelled []bool
 	action            int
+	// hasActions is set if the column of that name cannot be a component.
+	hasActions bool
+	// lacksKeys is the error for an observation, if the message has no column for some key.
+	lacksKeys error
 
+	// partial is nil unless rows may give attributes for partial keys.
+	partial   *partialKeys
 	notes     []string
 	deletions atomic.Int64
 }
@@ -72,7 +79,13 @@ func (r *CSVReader) Traits() importers.Traits {
 }
 
 // Notes implements importers.Noter.
-func (r *CSVReader) Notes() []string { return append(r.notes, deletionNotes(r.deletions.Load())...) }
+func (r *CSVReader) Notes() []string {
+	notes := slices.Concat(r.notes, deletionNotes(r.deletions.Load(), r.format))
+	if r.partial != nil {
+		notes = append(notes, r.partial.groups.notes("observation")...)
+	}
+	return notes
+}
 
 // Next implements importers.Reader.
 func (r *CSVReader) Next(cells *importers.Cells) (finish func() error, err error) {
@@ -82,35 +95,45 @@ func (r *CSVReader) Next(cells *importers.Cells) (finish func() error, err error
 		return nil, err
 	case r.started:
 		return func() error {
-			err := split()
-			r.rewrite(cells, 0)
-			return err
+			if err := split(); err != nil {
+				return err
+			}
+			return r.rewrite(cells, 0)
 		}, nil
 	}
-	r.started = true
 	if err := split(); err != nil {
 		return nil, err
 	}
-	header := 0
-	for header < len(cells.Ends) && len(cells.Row(header)) < 2 {
-		header++
+	header, err := r.start(cells)
+	if err != nil {
+		return nil, err
+	} else if err := r.rewrite(cells, header+1); err != nil {
+		return nil, err
 	}
-	if header == len(cells.Ends) {
-		return nil, errors.New("the header of the SDMX-CSV message is cut off")
-	}
-	if err := r.readHeader(cells, cells.Row(header)); err != nil {
-		return nil, fmt.Errorf("line %d: %w", header+1, err)
-	}
-	r.findCoded(cells, header+1)
-	r.rewrite(cells, header+1)
 	for i, name := range r.added {
-		cells.Row(header)[i] = importers.Span{Start: uint32(len(cells.Text)), End: uint32(len(cells.Text) + len(name))}
-		cells.Text = append(cells.Text, name...)
+		cells.Row(header)[i] = cells.Keep([]byte(name))
 	}
 	return nil, nil
 }
 
-func (r *CSVReader) readHeader(cells *importers.Cells, header []importers.Span) (err error) {
+// start reads the header in the first batch, and returns its row.
+func (r *CSVReader) start(cells *importers.Cells) (header int, _ error) {
+	r.started = true
+	for header < len(cells.Ends) && len(cells.Row(header)) < 2 {
+		header++
+	}
+	if header == len(cells.Ends) {
+		return 0, errors.New("the header of the SDMX-CSV message is cut off")
+	}
+	r.readHeader(cells, cells.Row(header))
+	r.findCoded(cells, header+1)
+	if header+1 == len(cells.Ends) { // no row excuses it
+		return header, r.lacksKeys
+	}
+	return header, nil
+}
+
+func (r *CSVReader) readHeader(cells *importers.Cells, header []importers.Span) {
 	ids := make([]string, len(header))
 	r.labelled = make([]bool, len(header))
 	for i := range header {
@@ -127,8 +150,12 @@ func (r *CSVReader) readHeader(cells *importers.Cells, header []importers.Span) 
 			r.labelled[i] = true
 		}
 	}
-	r.action = slices.Index(ids, actionColumn)
+	r.action = slices.IndexFunc(ids, func(id string) bool { return strings.EqualFold(id, actionColumn) })
+	r.hasActions = ids[0] == structureColumn && !keepsDeletions(r.format)
 	fields, _ := r.format.Headings().Match(ids)
+	if r.partial != nil {
+		r.partial.setColumns(fields)
+	}
 	for i, field := range fields {
 		r.numeric = append(r.numeric, isNumeric(ids[i], r.format, field))
 	}
@@ -138,8 +165,7 @@ func (r *CSVReader) readHeader(cells *importers.Cells, header []importers.Span) 
 			r.added = append(r.added, field.Name)
 		}
 	}
-	r.notes, err = absent(r.format, present)
-	return err
+	r.notes, r.lacksKeys = absent(r.format, present)
 }
 
 // clashingNames is for a message with labels=name, where each component is followed by a column
@@ -176,23 +202,75 @@ func (r *CSVReader) findCoded(cells *importers.Cells, first int) {
 	}
 }
 
-// rewrite leaves only ids and values in the records, which start at a row. The
-// added columns go first, so that a row with too many cells still has too many.
-func (r *CSVReader) rewrite(cells *importers.Cells, first int) {
-	for i := first; i < len(cells.Ends); i++ {
-		row := cells.Row(i)
-		for j := range row[:min(len(row), len(r.numeric))] {
-			if r.labelled[j] {
-				row[j].End = row[j].Start + uint32(idLength(cells.Cell(row[j])))
+// rewrite leaves only the records among the rows from first on, and only ids and values in those.
+func (r *CSVReader) rewrite(cells *importers.Cells, first int) error {
+	ends, start := cells.Ends[first:], int32(0)
+	if cells.Ends = cells.Ends[:first]; first > 0 {
+		start = cells.Ends[first-1]
+	}
+	kept := start
+	for _, end := range ends {
+		row := cells.Spans[start:end]
+		r.dropLabels(cells, row)
+		if isRecord, err := r.isRecord(cells, row); err != nil {
+			return err
+		} else if isRecord {
+			if r.dropMissing(cells, row); kept < start {
+				copy(cells.Spans[kept:], row)
 			}
-			if isMissing(cells.Cell(row[j]), r.numeric[j]) {
-				row[j].End = row[j].Start
-			}
+			kept += end - start
+			cells.Ends = append(cells.Ends, kept)
 		}
-		if r.action >= 0 && r.action < len(row) && string(cells.Cell(row[r.action])) == "D" {
-			r.deletions.Add(1)
+		start = end
+	}
+	if cells.Spans = cells.Spans[:kept]; r.partial != nil {
+		r.partial.fill(cells, first)
+	}
+	r.addColumns(cells)
+	return nil
+}
+
+func (r *CSVReader) dropLabels(cells *importers.Cells, row []importers.Span) {
+	for j := range row[:min(len(row), len(r.labelled))] {
+		if r.labelled[j] {
+			row[j].End = row[j].Start + uint32(idLength(cells.Cell(row[j])))
 		}
 	}
+}
+
+func (r *CSVReader) dropMissing(cells *importers.Cells, row []importers.Span) {
+	for j := range row[:min(len(row), len(r.numeric))] {
+		if isMissing(cells.Cell(row[j]), r.numeric[j]) {
+			row[j].End = row[j].Start
+		}
+	}
+}
+
+func (r *CSVReader) actionOf(cells *importers.Cells, row []importers.Span) []byte {
+	if r.action < 0 || r.action >= len(row) {
+		return nil
+	}
+	return bytes.TrimSpace(cells.Cell(row[r.action]))
+}
+
+// isRecord reports whether a row goes on to the loader, as does one with too few cells.
+func (r *CSVReader) isRecord(cells *importers.Cells, row []importers.Span) (bool, error) {
+	switch action := r.actionOf(cells, row); {
+	case isDeletion(action):
+		r.deletions.Add(1)
+		return keepsDeletions(r.format) || len(row) < len(r.numeric), nil
+	case r.hasActions && len(action) > 0 && len(row) == len(r.numeric) && !isAction(action, "Information", "Merge", "Replace", "Append"):
+		return false, fmt.Errorf("the %s of a row is %.20q, and must be I, A, M, R or D", actionColumn, action)
+	case r.partial != nil && r.partial.is(cells, row):
+		return false, nil
+	case r.lacksKeys != nil && slices.ContainsFunc(row, hasText):
+		return false, r.lacksKeys
+	}
+	return true, nil
+}
+
+// addColumns puts the added columns first, so that a row with too many cells still has too many.
+func (r *CSVReader) addColumns(cells *importers.Cells) {
 	added := len(r.added)
 	if added == 0 {
 		return

@@ -31,10 +31,11 @@ type flattener struct {
 	// flush hands on the batch, and reports whether more is wanted.
 	flush func() bool
 
-	deleting                bool
-	observations, deletions int64
-	emptySeries             int
-	notes                   []string
+	deleting bool
+	// observations counts the deletions too, of which earlier were before this data set.
+	observations, deletions, earlier int64
+	emptySeries                      int
+	notes                            []string
 }
 
 // A value is the text of one column, at a place in the flattener's text.
@@ -104,23 +105,49 @@ func (t *flattener) put(column int, text []byte) {
 func (t *flattener) openDataSet(action string) (level, error) {
 	l := t.open()
 	t.groups.forget()
-	if t.deleting = action == "Delete"; t.deleting {
+	if t.deleting, t.earlier = isDeletion([]byte(action)), t.deletions; t.deleting && keepsDeletions(t.format) {
 		return l, t.set(l, []byte(actionColumn), []byte("D"))
 	}
 	return l, nil
 }
 
+// endDataSet ends a data set. To delete with no key at all is to delete everything.
+func (t *flattener) endDataSet() error {
+	if t.deleting && t.deletions == t.earlier {
+		return t.observe()
+	}
+	return nil
+}
+
+// addEmptySeries takes a series that has no observations.
+func (t *flattener) addEmptySeries(level) error {
+	if t.deleting {
+		return t.observe()
+	}
+	t.emptySeries++
+	return nil
+}
+
 // addGroup keeps the values of the innermost level, l, for the later observations that agree with its dimensions.
-func (t *flattener) addGroup(l level) {
+func (t *flattener) addGroup(l level) error {
+	if t.deleting {
+		return t.observe()
+	}
 	g := &group{}
 	for _, v := range t.values[l.values:] {
 		g.cells = append(g.cells, groupCell{v.column, slices.Clone(t.text[v.start:v.end])})
 	}
 	t.groups.add(g)
+	return nil
 }
 
 // observe adds a row with the values of all the open levels.
 func (t *flattener) observe() error {
+	if t.observations++; t.deleting {
+		if t.deletions++; !keepsDeletions(t.format) {
+			return nil
+		}
+	}
 	clear(t.row)
 	for _, v := range t.values {
 		t.row[v.column] = t.text[v.start:v.end]
@@ -133,9 +160,6 @@ func (t *flattener) observe() error {
 		b.Spans = append(b.Spans, importers.Span{Start: uint32(start), End: uint32(len(b.Text))})
 	}
 	b.EndRow()
-	if t.observations++; t.deleting {
-		t.deletions++
-	}
 	if (len(b.Ends) >= batchRows || len(b.Text) >= batchBytes) && !t.flush() {
 		return errClosed
 	}
@@ -144,13 +168,11 @@ func (t *flattener) observe() error {
 
 // end says what the rows do not show.
 func (t *flattener) end() error {
-	notes, err := absent(t.format, func(field int) bool { return t.met[field] || t.observations == 0 })
-	t.notes = slices.Concat(t.notes, notes, deletionNotes(t.deletions))
+	notes, err := absent(t.format, func(field int) bool { return t.met[field] || t.observations == t.deletions })
+	t.notes = slices.Concat(t.notes, notes, deletionNotes(t.deletions, t.format))
 	if t.emptySeries > 0 {
 		t.notes = append(t.notes, fmt.Sprintf("skipped %d series with no observations", t.emptySeries))
 	}
-	if t.groups.unused > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("skipped the attributes of %d of the groups, which no later observation belongs to", t.groups.unused))
-	}
+	t.notes = append(t.notes, t.groups.notes("later observation")...)
 	return err
 }

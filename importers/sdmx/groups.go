@@ -1,6 +1,7 @@
 package sdmx
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/editgo/edit-go/format"
@@ -38,6 +39,14 @@ func (gs *groups) forget() { gs.pending, gs.indexes = nil, nil }
 
 func (gs *groups) add(g *group) { gs.pending, gs.unused = append(gs.pending, g), gs.unused+1 }
 
+// notes counts the groups that no observation, of the kind that they could apply to, has belonged to.
+func (gs *groups) notes(observation string) []string {
+	if gs.unused == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("skipped the attributes of %d of the groups, which no %s belongs to", gs.unused, observation)}
+}
+
 // apply fills the empty cells of an observation from its groups.
 func (gs *groups) apply(row [][]byte, f *format.Format) {
 	for _, g := range gs.pending {
@@ -74,8 +83,9 @@ func (gs *groups) index(g *group, isDimension func(column int) bool) {
 	g.cells = slices.DeleteFunc(g.cells, func(cell groupCell) bool {
 		if !isDimension(cell.column) {
 			return false
+		} else if !isOmitted(cell.text) {
+			dimensions, key = append(dimensions, cell.column), append(append(key, cell.text...), 0)
 		}
-		dimensions, key = append(dimensions, cell.column), append(append(key, cell.text...), 0)
 		return true
 	})
 	i := slices.IndexFunc(gs.indexes, func(index groupIndex) bool { return slices.Equal(index.dimensions, dimensions) })

@@ -113,7 +113,7 @@ func (m *jsonMessage) dataSet(d *jsontext.Decoder, set jsonDataSet) error {
 	if err != nil {
 		return err
 	}
-	return members(d, func(name []byte) error {
+	err = members(d, func(name []byte) error {
 		switch string(name) {
 		case "series":
 			return members(d, func(key []byte) error { return m.series(d, key) })
@@ -122,6 +122,10 @@ func (m *jsonMessage) dataSet(d *jsontext.Decoder, set jsonDataSet) error {
 		}
 		return d.SkipValue()
 	})
+	if err != nil {
+		return err
+	}
+	return m.endDataSet()
 }
 
 func (m *jsonMessage) addGroups(d *jsontext.Decoder) error {
@@ -139,9 +143,10 @@ func (m *jsonMessage) addGroups(d *jsontext.Decoder) error {
 		if err := m.putKey(dimensions, key); err != nil {
 			return err
 		}
-		err := m.putArray(d, m.Attributes.Group)
-		m.addGroup(l)
-		return err
+		if err := m.putArray(d, m.Attributes.Group); err != nil {
+			return err
+		}
+		return m.addGroup(l)
 	})
 }
 
@@ -174,8 +179,8 @@ func (m *jsonMessage) series(d *jsontext.Decoder, key []byte) error {
 	if err == nil {
 		err = m.eachObservation(m.over(waiting))
 	}
-	if m.observations == before {
-		m.emptySeries++
+	if err == nil && m.observations == before {
+		return m.addEmptySeries(l)
 	}
 	return err
 }
@@ -201,7 +206,7 @@ func (m *jsonMessage) putKey(dimensions []jsonComponent, key []byte) error {
 	}
 	for i := range dimensions {
 		var position []byte
-		if position, key, _ = bytes.Cut(key, []byte(":")); len(position) > 0 && string(position) != "~" {
+		if position, key, _ = bytes.Cut(key, []byte(":")); len(position) > 0 && string(position) != switchedOff {
 			if err := m.putListed(&dimensions[i], position); err != nil {
 				return err
 			}

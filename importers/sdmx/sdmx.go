@@ -3,6 +3,7 @@ package sdmx
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/editgo/edit-go/format"
@@ -15,6 +16,9 @@ const (
 	actionColumn = "ACTION"
 )
 
+// switchedOff stands in a partial key for a dimension that is no part of it.
+const switchedOff = "~"
+
 // valueSeparator joins the values of a component that has several.
 const valueSeparator = "; "
 
@@ -22,6 +26,18 @@ const valueSeparator = "; "
 func isMissing(value []byte, numeric bool) bool {
 	return string(value) == "#N/A" || numeric && len(value) == len("NaN") && strings.EqualFold(string(value), "NaN")
 }
+
+// isOmitted reports whether a key leaves out the dimension that has this value.
+func isOmitted(value []byte) bool { return len(value) == 0 || string(value) == switchedOff }
+
+// isAction reports whether text is one of some actions, by its name or its first letter.
+func isAction(text []byte, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return len(text) == 1 && text[0]&^0x20 == name[0] || len(text) == len(name) && strings.EqualFold(string(text), name)
+	})
+}
+
+func isDeletion(action []byte) bool { return isAction(action, "Delete") }
 
 // isNumeric reports whether a component, which is the given field of f or -1, holds numbers.
 func isNumeric(id string, f *format.Format, field int) bool {
@@ -50,9 +66,15 @@ func absent(f *format.Format, present func(field int) bool) (notes []string, err
 	return notes, nil
 }
 
-func deletionNotes(deletions int64) []string {
-	if deletions == 0 {
+// keepsDeletions reports whether deletions are records. Only a format that has their mark can tell them from observations.
+func keepsDeletions(f *format.Format) bool { return f.Index(actionColumn) >= 0 }
+
+func deletionNotes(deletions int64, f *format.Format) []string {
+	switch {
+	case deletions == 0:
 		return nil
+	case keepsDeletions(f):
+		return []string{fmt.Sprintf("%d of the records ask for a deletion; their %s is D", deletions, actionColumn)}
 	}
-	return []string{fmt.Sprintf("%d of the records ask for a deletion; their %s is D", deletions, actionColumn)}
+	return []string{fmt.Sprintf("deletions give no records and are not checked, and the message has %d", deletions)}
 }

@@ -22,6 +22,8 @@ func open(message []byte, f *format.Format) (importers.Reader, error) {
 		return sdmx.NewXMLReader(iotest.HalfReader(bytes.NewReader(message)), f)
 	case sdmx.IsJSON(start, f):
 		return sdmx.NewJSONReader(io.NewSectionReader(bytes.NewReader(message), 0, int64(len(message))), f)
+	case sdmx.IsGroupedCSV(start, f):
+		return sdmx.NewGroupedCSVReader(io.NewSectionReader(bytes.NewReader(message), 0, int64(len(message))), f)
 	case sdmx.IsCSV(start, f):
 		return sdmx.NewCSVReader(bytes.NewReader(message), f)
 	}
@@ -160,13 +162,40 @@ func TestALateAttributeGetsAColumn(t *testing.T) {
 }
 
 func TestWhatHasNoRecordIsNoted(t *testing.T) {
-	records, notes, err := read(`<CompactData><DataSet action="Delete"><Series G="a"><Obs T="1"/></Series><Series G="b"/><Group G="a" U="x"/></DataSet></CompactData>`, &format.Format{})
+	records, notes, err := read(`<CompactData><DataSet action="Delete"><Series G="a"><Obs T="1"/></Series><Series G="b"/><Group G="a" U="x"/></DataSet>
+		<DataSet><Series G="b"/><Group G="a" U="x"/></DataSet></CompactData>`, &format.Format{})
 	require.NoError(t, err)
-	require.Equal(t, []string{"ACTION=D G=a T=1"}, records)
+	require.Empty(t, records)
 	require.Equal(t, []string{
-		"1 of the records ask for a deletion; their ACTION is D", "skipped 1 series with no observations",
+		"deletions give no records and are not checked, and the message has 3", "skipped 1 series with no observations",
 		"skipped the attributes of 1 of the groups, which no later observation belongs to",
 	}, notes)
+}
+
+func TestAFormatWithAnActionKeepsDeletions(t *testing.T) {
+	f := &format.Format{Fields: []format.Field{{Name: "ACTION", Kind: format.String}}}
+	for _, message := range []string{
+		`<CompactData><DataSet action="Delete"><Series G="a"><Obs T="1"/></Series><Series G="b"/></DataSet><DataSet action="Delete"/></CompactData>`,
+		`{"dataSets": [{"action": "Delete", "series": {"0": {"observations": {"0": []}}, "1": {}}}, {"action": "Delete"}], "structure": {"dimensions":
+			{"series": [{"id": "G", "values": [{"id": "a"}, {"id": "b"}]}], "observation": [{"id": "T", "values": [{"id": "1"}]}]}}}`,
+		"STRUCTURE,STRUCTURE_ID,ACTION,G,T\n,,D,a,1\n,,D,b,\n,,D,,\n",
+	} {
+		records, notes, err := read(message, f)
+		require.NoError(t, err)
+		require.Equal(t, []string{"ACTION=D G=a T=1", "ACTION=D G=b", "ACTION=D"}, records)
+		require.Equal(t, []string{"3 of the records ask for a deletion; their ACTION is D"}, notes)
+	}
+}
+
+func TestPartialKeysApplyAcrossBatches(t *testing.T) {
+	const n = 50_000
+	f := &format.Format{Keys: []int{0, 1}, Fields: []format.Field{
+		{Name: "G", Role: format.Identifier}, {Name: "T", Role: format.Identifier}, {Name: "U", Across: []string{"T"}},
+	}}
+	rows := strings.Repeat(",,M,a,2024-01-01,\n,,D,a,,-\n,,M,b,2024-01-01,\n", n)
+	records, _, err := read("STRUCTURE,STRUCTURE_ID,ACTION,G,T,U\n,,M,a,,x\n"+rows+",,M,b,~,y\n", f)
+	require.NoError(t, err)
+	require.Equal(t, slices.Repeat([]string{"ACTION=M G=a T=2024-01-01 U=x", "ACTION=M G=b T=2024-01-01 U=y"}, n), records)
 }
 
 var observations = &format.Format{Keys: []int{0}, Fields: []format.Field{

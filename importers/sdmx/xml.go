@@ -129,7 +129,9 @@ func (m *xmlMessage) dataSet() {
 	l, err := m.openDataSet(cmp.Or(string(m.Value("action")), m.header.First("DataSetAction").Text()))
 	m.check(err)
 	m.Attributes = slices.DeleteFunc(m.Attributes, func(a xmlscan.Attribute) bool { return slices.Contains(dataSetProperties, string(a.Name)) })
-	m.content(l, true)
+	if m.content(l, true); m.Err() == nil {
+		m.check(m.endDataSet())
+	}
 	m.close(l)
 }
 
@@ -157,7 +159,7 @@ func (m *xmlMessage) content(l level, isDataSet bool) {
 		case "Comp":
 			m.complexValue(l)
 		case "Series":
-			m.container(func(level) { m.emptySeries++ })
+			m.container(m.addEmptySeries)
 		case "Annotations", "DataProvider", "KeyFamilyRef", "Metadata":
 			m.Skip()
 		default:
@@ -181,10 +183,10 @@ func (m *xmlMessage) observation() {
 }
 
 // container reads a series or a group, and calls childless if no observation is inside it.
-func (m *xmlMessage) container(childless func(level)) {
+func (m *xmlMessage) container(childless func(level) error) {
 	l, before := m.open(), m.observations
-	if m.content(l, false); m.observations == before {
-		childless(l)
+	if m.content(l, false); m.observations == before && m.Err() == nil {
+		m.check(childless(l))
 	}
 	m.close(l)
 }

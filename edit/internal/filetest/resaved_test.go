@@ -67,12 +67,18 @@ func TestOtherKindsOfFileAreNamed(t *testing.T) {
 	require.NoError(t, w.WriteHeader(&tar.Header{Name: "d.csv"}))
 	require.NoError(t, w.Close())
 	for content, want := range map[string]string{
-		archive.String():             "this is a .tar",
-		"BZh91AY&SY\x00":             "only .gz and .zip",
-		"PK\x05\x06\x00\x00":         "the archive has no file",
-		"$FL2@(#) IBM SPSS":          "SPSS",
-		"UNA:+.? ":                   "cut off",
-		"UNH+M1+GESMES:2:1:E6'BGM+7": "must start with UNB",
+		archive.String():           "this is a .tar",
+		"BZh91AY&SY\x00":           "only .gz and .zip",
+		"PK\x05\x06\x00\x00":       "the archive has no file",
+		"$FL2@(#) IBM SPSS":        "SPSS",
+		"<stata_dta><header>":      "Stata",
+		"\x72\x02\x01\x00\x02\x00": "Stata",
+		strings.Repeat("\x00", 12) + "\xc2\xea\x81\x60\xb3\x14": "SAS",
+		"HEADER RECORD*******LIBRARY":                           "SAS",
+		"X\n\x00\x00\x00\x03":                                   "R data",
+		"ARROW1\x00\x00\xff":                                    "Feather",
+		"UNA:+.? ":                                              "cut off",
+		"UNH+M1+GESMES:2:1:E6'BGM+7":                            "must start with UNB",
 	} {
 		assert.Contains(t, refusal(t, "A STRING", text(content)), want)
 	}

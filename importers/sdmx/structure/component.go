@@ -21,6 +21,8 @@ type Component struct {
 	Role      format.Role
 	IsTime    bool
 	Mandatory bool
+	// Across names the dimensions that an attribute is not attached to.
+	Across []string
 
 	concept itemReference
 	// unresolved is set if the representation is that of a concept which is not at hand.
@@ -67,10 +69,34 @@ func readDataStructure(e *element) (*DataStructure, error) {
 			if slices.ContainsFunc(d.Components, func(other Component) bool { return other.ID == c.ID }) {
 				c.ID += "_" + part.role.String() // SDMX 2.0 services use a concept for both a dimension and an attribute
 			}
+			if c.Role == format.Attribute {
+				c.Across = d.across(e, all)
+			}
 			d.Components = append(d.Components, c)
 		}
 	}
 	return d, nil
+}
+
+// across returns the Across of an attribute, which is among all the components and groups of d.
+func (d *DataStructure) across(attribute, all *element) (ids []string) {
+	relationship, level := attribute.First("AttributeRelationship"), attribute.Get("attachmentLevel") // the latter in SDMX 2.0
+	dimensions, group := relationship.All("Dimension"), cmp.Or(relationship.First("Group"), attribute.First("AttachmentGroup"))
+	for _, g := range all.All("Group") {
+		if group != nil && g.Get("id") == localID(group) {
+			dimensions = g.Find("DimensionReference", "DimensionRef")
+		}
+	}
+	if dimensions == nil && relationship.First("None", "Dataflow") == nil && level != "DataSet" && level != "Series" {
+		return nil
+	}
+	for _, c := range d.Components {
+		names := func(e *element) bool { return localID(e) == c.ID && e.Get("optional") != "true" }
+		if c.Role == format.Identifier && !slices.ContainsFunc(dimensions, names) && (level != "Series" || c.IsTime) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
 }
 
 func readComponent(e *element, role format.Role) Component {

@@ -121,7 +121,10 @@ func (t *translator) structure(d *DataStructure) {
 // component returns the field of a component, and adds its rules.
 func (t *translator) component(d *DataStructure, c Component, checks *edittext.Checks) format.Field {
 	c, name := t.resolve(c)
-	field := format.Field{Name: c.ID, Kind: c.kind(), Description: name, Mandatory: c.Mandatory, Optional: c.Role != format.Identifier && !c.Mandatory}
+	field := format.Field{
+		Name: c.ID, Kind: c.kind(), Description: name, Across: c.Across,
+		Mandatory: c.Mandatory, Optional: c.Role != format.Identifier && !c.Mandatory,
+	}
 	// Generic data does not name these two, so the readers give them their usual names.
 	measures := slices.DeleteFunc(slices.Clone(d.Components), func(c Component) bool { return c.Role != format.Measure })
 	if c.IsTime && c.ID != "TIME_PERIOD" {

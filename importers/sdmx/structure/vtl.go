@@ -37,6 +37,7 @@ type (
 		Role     format.Role `json:"role"`
 		Type     format.Kind `json:"type"`
 		Nullable bool        `json:"nullable"`
+		Across   []string    `json:"across,omitempty"`
 	}
 	vtlDomain struct {
 		Name   string   `json:"name"`
@@ -90,7 +91,7 @@ func (s *Set) VTLStructures() ([]byte, error) {
 func (s *Set) vtlComponents(d *DataStructure) (components []vtlComponent) {
 	for _, c := range d.Components {
 		c, _ = s.resolve(c)
-		components = append(components, vtlComponent{c.ID, c.Role, c.kind(), c.Role != format.Identifier})
+		components = append(components, vtlComponent{c.ID, c.Role, c.kind(), c.Role != format.Identifier, c.Across})
 	}
 	return components
 }
