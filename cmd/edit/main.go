@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	_ "time/tzdata" // Windows and slim containers have no zones for Parquet's timestamps
 
 	"github.com/spf13/cobra"
 

@@ -34,7 +34,7 @@ func pandasPeriods(file *parquet.File) map[string]string {
 
 // valuesIn returns the values of a page or dictionary of the column.
 func (c *column) valuesIn(data encoding.Values) *values {
-	v := valuesOf(c.typ, data)
+	v := valuesOf(c.typ, c.zone, data)
 	if c.frequency != "" && data.Kind() == encoding.Int64 {
 		counts := data.Int64()
 		v.numbers, v.text = nil, func(text []byte, i int) []byte { return appendPeriod(text, c.frequency, int(counts[i])) }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 	layout "github.com/parquet-go/parquet-go/format"
@@ -49,24 +50,34 @@ type column struct {
 	present byte
 	// frequency is set if it holds the periods of pandas.
 	frequency string
+	// zone is that of its timestamps.
+	zone *time.Location
 }
 
 // NewReader reads the schema of a file. A member of a struct is the column STRUCT.MEMBER.
-func NewReader(content *io.SectionReader, _ *format.Format) (_ *Reader, err error) {
+func NewReader(content *io.SectionReader, _ *format.Format) (*Reader, error) {
+	r, file, err := open(content)
+	if err != nil {
+		return nil, err
+	}
+	return r, r.setZones(file)
+}
+
+func open(content *io.SectionReader) (_ *Reader, _ *parquet.File, err error) {
 	defer asDamage(&err)
 	file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(64<<10))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r := &Reader{content: content, groups: file.RowGroups(), layouts: file.Metadata().RowGroups, lent: map[*importers.Cells][]*piece{}}
 	r.addColumns(file.Root())
 	frequencies := pandasPeriods(file)
 	for _, c := range r.columns {
 		if c.frequency = frequencies[c.name]; !isSound(c.typ) {
-			return nil, fmt.Errorf("column %s cannot have the type %s", c.name, c.typ)
+			return nil, nil, fmt.Errorf("column %s cannot have the type %s", c.name, c.typ)
 		}
 	}
-	return r, nil
+	return r, file, nil
 }
 
 // asDamage says what an error of the library means. It panics on some damage.
@@ -85,7 +96,7 @@ func (r *Reader) addColumns(group *parquet.Column) {
 		case c.MaxRepetitionLevel() > 0:
 			r.lists = append(r.lists, c.Path()[0])
 		case c.Leaf():
-			r.columns = append(r.columns, &column{strings.Join(c.Path(), "."), c.Index(), c.Type(), byte(c.MaxDefinitionLevel()), ""})
+			r.columns = append(r.columns, &column{name: strings.Join(c.Path(), "."), index: c.Index(), typ: c.Type(), present: byte(c.MaxDefinitionLevel())})
 		default:
 			r.addColumns(c)
 		}

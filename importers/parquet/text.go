@@ -25,20 +25,20 @@ const (
 	julianEpoch = 2_440_588
 )
 
-func textOf(logical meta.LogicalTypeValue, values encoding.Values) textFunc {
+func textOf(logical meta.LogicalTypeValue, zone *time.Location, values encoding.Values) textFunc {
 	switch values.Kind() {
 	case encoding.Boolean:
 		bits := values.Boolean()
 		return func(text []byte, i int) []byte { return strconv.AppendBool(text, bits[i/8]>>(i%8)&1 != 0) }
 	case encoding.Int32:
-		return integers(values.Int32(), logical, math.MaxUint32)
+		return integers(values.Int32(), logical, zone, math.MaxUint32)
 	case encoding.Int64:
-		return integers(values.Int64(), logical, math.MaxUint64)
+		return integers(values.Int64(), logical, zone, math.MaxUint64)
 	case encoding.Int96:
 		stamps := values.Int96()
 		return func(text []byte, i int) []byte {
 			days, nanoseconds := int64(stamps[i][2])-julianEpoch, int64(stamps[i][1])<<32|int64(stamps[i][0])
-			return format.AppendText(text, time.Unix(days*secondsPerDay, nanoseconds).UTC())
+			return format.AppendText(text, time.Unix(days*secondsPerDay, nanoseconds).In(zone))
 		}
 	case encoding.Float:
 		floats := values.Float()
@@ -58,7 +58,7 @@ func textOf(logical meta.LogicalTypeValue, values encoding.Values) textFunc {
 	return func(text []byte, _ int) []byte { return text } // a column of nulls
 }
 
-func integers[T int32 | int64](values []T, logical meta.LogicalTypeValue, mask uint64) textFunc {
+func integers[T int32 | int64](values []T, logical meta.LogicalTypeValue, zone *time.Location, mask uint64) textFunc {
 	switch l := logical.(type) {
 	case *meta.DecimalType:
 		return func(text []byte, i int) []byte { return format.AppendShort(text, int64(values[i]), int(l.Scale)) }
@@ -66,7 +66,7 @@ func integers[T int32 | int64](values []T, logical meta.LogicalTypeValue, mask u
 		return func(text []byte, i int) []byte { return format.Day(values[i]).Append(text) }
 	case *meta.TimestampType:
 		return func(text []byte, i int) []byte {
-			return format.AppendText(text, instant(int64(values[i]), l.Unit))
+			return format.AppendText(text, instant(int64(values[i]), l.Unit).In(zone))
 		}
 	case *meta.TimeType:
 		return func(text []byte, i int) []byte {

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
@@ -43,9 +44,9 @@ func isSound(t parquet.Type) bool {
 	return true
 }
 
-func valuesOf(t parquet.Type, data encoding.Values) *values {
+func valuesOf(t parquet.Type, zone *time.Location, data encoding.Values) *values {
 	logical := logicalOf(t)
-	v, scale := &values{text: textOf(logical, data)}, scaleOf(logical)
+	v, scale := &values{text: textOf(logical, zone, data)}, scaleOf(logical)
 	switch data.Kind() {
 	case encoding.Boolean:
 		v.count = 8 * len(data.Boolean())
