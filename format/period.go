@@ -13,6 +13,13 @@ var (
 	yearLast  = regexp.MustCompile(`^([SHQTMW])(\d{1,2})[- /](\d{4})$`)
 )
 
+// weekOf reads a week as pandas writes it, by its Monday and its Sunday.
+func weekOf(from, to string) (period string, ok bool) {
+	monday, err := time.Parse(time.DateOnly, from)
+	year, week := monday.ISOWeek()
+	return fmt.Sprintf("%04d-W%02d", year, week), err == nil && year > 0 && monday.Weekday() == time.Monday && monday.AddDate(0, 0, 6).Format(time.DateOnly) == to
+}
+
 // ParsePeriod reads a period in any SDMX spelling, and returns the one spelling
 // that it is held in: 2024, 2024-S1, 2024-Q1, 2024-03, 2024-W05 or 2024-03-15.
 // T is a quarter, as in French, Italian and Spanish, but 2024-T1 is not read,
@@ -32,6 +39,8 @@ func ParsePeriod(text string) (period string, ok bool) {
 		}
 	} else if m := yearLast.FindStringSubmatch(text); m != nil {
 		yearText, unit, number = m[3], m[1], m[2]
+	} else if from, to, ok := strings.Cut(text, "/"); ok {
+		return weekOf(from, to)
 	} else {
 		day, ok := ParseYearFirst([]byte(text))
 		return day.String(), ok

@@ -19,6 +19,8 @@ const shownDigits = 15
 // A style is what a number format says of the meaning of a number. It never rounds one.
 type style struct {
 	date bool
+	// month is set if a date is shown without its day, as when 2024-03 has been typed.
+	month bool
 	// digits is how many a whole number is filled to with zeros, as a code such as 007 is.
 	digits int
 }
@@ -28,15 +30,22 @@ var (
 	elapsed  = regexp.MustCompile(`(?i)\[(h+|m+|s+)\]`)
 )
 
+// dayHidden parts the month of a date from a day that is not shown.
+const dayHidden = "\x00"
+
 // styleOf reads a number format. If the workbook gives it no code, it is one of Excel's own.
 func styleOf(id int, code string) style {
 	switch {
 	case code == "":
-		return style{date: 14 <= id && id <= 22 || 27 <= id && id <= 36 || id == 45 || id == 47 || 50 <= id && id <= 58}
+		return style{date: 14 <= id && id <= 22 || 27 <= id && id <= 36 || id == 45 || id == 47 || 50 <= id && id <= 58, month: id == 17}
 	case len(code) > 1 && strings.Trim(code, "0") == "":
 		return style{digits: len(code)}
 	}
-	return style{date: !elapsed.MatchString(code) && strings.ContainsAny(literals.ReplaceAllString(code, ""), "dmyhsDMYHS")}
+	units := strings.ToLower(literals.ReplaceAllString(code, ""))
+	return style{
+		date:  !elapsed.MatchString(code) && strings.ContainsAny(units, "dmyhs"),
+		month: strings.Contains(units, "y") && strings.Contains(units, "m") && !strings.ContainsAny(units, "dhs"),
+	}
 }
 
 // decimalMark is the mark of a sheet's numbers. It is the layout's, so that they agree with those typed as text.
@@ -70,7 +79,11 @@ func (n *numbers) append(text []byte, value float64, position int) []byte {
 	}
 	const lastDay = 2_958_465 // 9999-12-31
 	if s.date && 0 <= value && value <= lastDay {
-		return append(text, n.date(value)...)
+		date := n.date(value)
+		if month := len("2006-01"); s.month && len(date) == len(time.DateOnly) && date[month] == '-' {
+			date = date[:month] + dayHidden + date[month:]
+		}
+		return append(text, date...)
 	}
 	start := len(text)
 	if text = format.AppendFloat(text, value, 64); len(text)-start > shownDigits {

@@ -71,7 +71,7 @@ func TestSharedWorkbooks(t *testing.T) {
 
 			var height, width, filled, dates, longest int
 			for y, row := range rows {
-				for x, cell := range row {
+				for x, cell := range new(Reader).settleMonths(row) {
 					if cell != "" {
 						height, width, filled, longest = y+1, max(width, x+1), filled+1, max(longest, utf8.RuneCountInString(cell))
 					}

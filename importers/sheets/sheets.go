@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/editgo/edit-go/format"
 	"github.com/editgo/edit-go/importers"
@@ -42,6 +43,8 @@ type Reader struct {
 	header, row int
 	inFooter    bool
 	notes       []string
+	// periods has the columns of the fields that are periods.
+	periods []int
 }
 
 func newReader(book workbook, f *format.Format) (*Reader, error) {
@@ -61,8 +64,40 @@ func newReader(book workbook, f *format.Format) (*Reader, error) {
 		r.width = max(r.width, len(row))
 	}
 	r.header, _ = f.Headings().Find(head)
+	r.periods = periodColumns(f, head, r.header)
 	r.next, r.stop = iter.Pull2(r.rows(sheet))
 	return r, nil
+}
+
+// periodColumns goes by position if header, the row of the headings, is -1.
+func periodColumns(f *format.Format, head [][]string, header int) (columns []int) {
+	var fields []int
+	if header >= 0 && f.Layout.Header != format.HeaderNo {
+		fields, _ = f.Headings().Match(head[header])
+	}
+	for i, field := range f.Fields {
+		if field.Kind == format.Period && fields == nil {
+			columns = append(columns, i)
+		} else if field.Kind == format.Period {
+			columns = append(columns, slices.Index(fields, i))
+		}
+	}
+	return columns
+}
+
+// settleMonths makes a date that is shown as a month that month among periods, and a date elsewhere.
+func (r *Reader) settleMonths(row []string) []string {
+	for i, cell := range row {
+		if len(cell) != len(time.DateOnly+dayHidden) {
+			continue
+		}
+		if month, day, ok := strings.Cut(cell, dayHidden); ok && slices.Contains(r.periods, i) {
+			row[i] = month
+		} else if ok {
+			row[i] = month + day
+		}
+	}
+	return row
 }
 
 // choose returns the sheet that the layout names or else the one that best fits the format.
@@ -164,7 +199,7 @@ func (r *Reader) rows(sheet int) iter.Seq2[[]string, error] {
 					return
 				}
 			}
-			if !yield(row, nil) {
+			if !yield(r.settleMonths(row), nil) {
 				return
 			}
 		}

@@ -1,13 +1,17 @@
 package filetest
 
 import (
+	"bytes"
 	"database/sql"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
@@ -113,6 +117,19 @@ func TestSheetsAndRanges(t *testing.T) {
 	assert.Contains(t, refusal(t, fields, text(workbook(t, sheets, nil))), "name one, as in LAYOUT { SHEET")
 }
 
+func TestDatesShownAsMonths(t *testing.T) {
+	const firstOfMarch2024 = 45352
+	for _, style := range []excelize.Style{{NumFmt: 17}, {CustomNumFmt: new(`yyyy\-mm`)}, {CustomNumFmt: new(`[$-40C]mmmm\ yyyy;@`)}} {
+		rows := [][]any{{"P", "D"}, {firstOfMarch2024, firstOfMarch2024}, {"2024-03-11/2024-03-17", firstOfMarch2024 + 30}}
+		book := workbook(t, map[string][][]any{"Data": rows}, func(f *excelize.File) error {
+			id, err := f.NewStyle(&style)
+			require.NoError(t, err)
+			return f.SetCellStyle("Data", "A2", "B3", id)
+		})
+		assert.Equal(t, "D,P\n2024-03-01,2024-03\n2024-03-31,2024-W11\n", written(t, run(t, "D DATE, P PERIOD", text(book))))
+	}
+}
+
 // parquetOf has DuckDB write a file.
 func parquetOf(t testing.TB, query, options string) string {
 	t.Helper()
@@ -170,6 +187,24 @@ func TestParquetPeriodsOfPandas(t *testing.T) {
 		path := parquetOf(t, fmt.Sprintf("SELECT %d::BIGINT AS V", c.count), metadata)
 		assert.Equal(t, "V\n"+c.want+"\n", written(t, run(t, "V PERIOD", edit.Path(path))), c.frequency)
 	}
+}
+
+func TestParquetTimestampsAreInTheirZone(t *testing.T) {
+	inZone := func(zone string) edit.Input {
+		var schema bytes.Buffer
+		fields := []arrow.Field{{Name: "V", Type: &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: zone}}}
+		require.NoError(t, ipc.NewWriter(&schema, ipc.WithSchema(arrow.NewSchema(fields, nil))).Close())
+		metadata := fmt.Sprintf(", KV_METADATA {'ARROW:schema': '%s'}", base64.StdEncoding.EncodeToString(schema.Bytes()))
+		return edit.Path(parquetOf(t, "FROM (VALUES (TIMESTAMP '2023-12-31 23:00'), (TIMESTAMP '2024-06-30 22:00')) t(V)", metadata))
+	}
+	for zone, want := range map[string]string{
+		"Europe/Paris": "V\n2024-01-01\n2024-07-01\n",
+		"+01:00":       "V\n2024-01-01\n2024-06-30T23:00:00+01:00\n",
+		"":             "V\n2023-12-31T23:00:00Z\n2024-06-30T22:00:00Z\n",
+	} {
+		assert.Equal(t, want, written(t, run(t, "V DATE", inZone(zone))), zone)
+	}
+	assert.Contains(t, refusal(t, "V DATE", inZone("Mars/Olympus")), `the time zone "Mars/Olympus"`)
 }
 
 func TestParquetPagesAndGroups(t *testing.T) {
