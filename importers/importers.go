@@ -106,19 +106,36 @@ func (c *Cells) Cell(s Span) []byte { return c.Text[s.Start:s.End] }
 const emptyStringMarks = "\xfe\xff"
 
 // EmptyString returns a cell that has no text and yet is not null.
-func (c *Cells) EmptyString() Span {
-	between := uint32(len(c.Text) + 1)
-	c.Text = append(c.Text, emptyStringMarks...)
-	return Span{Start: between, End: between}
-}
+func (c *Cells) EmptyString() Span { return c.between(emptyStringMarks) }
 
 // IsEmptyString reports whether an empty cell is from EmptyString, or a pair of quotes in a text file.
 func (c *Cells) IsEmptyString(s Span) bool {
-	if s.Start == 0 || int(s.Start) >= len(c.Text) {
-		return false
-	}
-	around := c.Text[s.Start-1 : s.Start+1]
+	around := c.around(s)
 	return string(around) == emptyStringMarks || c.Quoting && string(around) == `""`
+}
+
+// statedMissingMarks share no byte with emptyStringMarks, or two of one kind would enclose the other.
+const statedMissingMarks = "\xfc\xfd"
+
+// StatedMissing returns a cell that is null on purpose, and so will do for a mandatory field.
+func (c *Cells) StatedMissing() Span { return c.between(statedMissingMarks) }
+
+// IsStatedMissing reports whether a cell is from StatedMissing.
+func (c *Cells) IsStatedMissing(s Span) bool { return string(c.around(s)) == statedMissingMarks }
+
+// between returns an empty cell between two marks.
+func (c *Cells) between(marks string) Span {
+	between := uint32(len(c.Text) + 1)
+	c.Text = append(c.Text, marks...)
+	return Span{Start: between, End: between}
+}
+
+// around returns the bytes on either side of an empty cell, if it has both.
+func (c *Cells) around(s Span) []byte {
+	if s.Start == 0 || s.Start < s.End || int(s.Start) >= len(c.Text) {
+		return nil
+	}
+	return c.Text[s.Start-1 : s.Start+1]
 }
 
 // Strings returns copies of the first n rows.

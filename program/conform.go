@@ -47,7 +47,7 @@ func (b *Builder) Conform(d *Dataset, f *format.Format, at Span) bool {
 		// A cell that could not be read has had its finding.
 		stored, unread := StoredField{Longest: math.MaxInt}, field.Unread
 		field.Field, stored.Complete = wanted, true
-		c.field(field, stored, false, none, none)
+		c.field(field, stored, false, none, none, none)
 		if wanted.Mandatory || slices.Contains(f.Keys, i) {
 			given := fn.Or(fn.IsNotNull(field.Value), fn.IsNotNull(field.Unread), fn.IsNotNull(unread))
 			c.add(c.mandatory, fmt.Sprintf("%s is empty", field.Name), given, fn.Labelled{Label: field.Name, Value: fn.Null})

@@ -29,7 +29,8 @@ func (b *Builder) Input(in Input) *Dataset {
 			field.Field = in.Format.Fields[i]
 			c.field(&field, stored, slices.Contains(d.Keys, i),
 				read(stored.Name+"_mistyped", stored.Mistyped, fn.StringType),
-				read(stored.Name+"_overlong", stored.Overlong, fn.StringType))
+				read(stored.Name+"_overlong", stored.Overlong, fn.StringType),
+				read(stored.Name+"_missing", stored.StatedMissing, fn.StringType))
 		}
 		d.Fields = append(d.Fields, field)
 	}
@@ -107,7 +108,7 @@ func (c *conformity) readable(f format.Field, mistyped fn.Expr) {
 }
 
 // field checks one field, and makes null what rules must not see.
-func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, overlong fn.Expr) {
+func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, overlong, statedMissing fn.Expr) {
 	cell := func(text fn.Expr) fn.Labelled { return fn.Labelled{Label: f.Name, Value: text} }
 	c.readable(f.Field, mistyped)
 
@@ -126,7 +127,7 @@ func (c *conformity) field(f *Field, stored StoredField, key bool, mistyped, ove
 	f.Unread = c.dataset.Let(f.Name+"_unread", fn.Coalesce(mistyped, overlong))
 
 	if (f.Mandatory || key) && !stored.Complete {
-		c.add(c.mandatory, f.Name+" is empty", fn.Or(fn.IsNotNull(f.Value), fn.IsNotNull(f.Unread)), cell(fn.Null))
+		c.add(c.mandatory, f.Name+" is empty", fn.Or(fn.IsNotNull(f.Value), fn.IsNotNull(f.Unread), fn.IsNotNull(statedMissing)), cell(fn.Null))
 	}
 }
 

@@ -40,6 +40,8 @@ type StoredField struct {
 	// Mistyped and Overlong name the columns, if any, that have the text of
 	// cells that are not of the field's type, and of numbers with too many digits.
 	Mistyped, Overlong string
+	// StatedMissing names the column, if any, that is not null where a mandatory value is missing on purpose.
+	StatedMissing string
 	// Complete is set if no cell is empty.
 	Complete bool
 	// Longest bounds the characters of a string.
@@ -59,6 +61,7 @@ func (t *Table) Columns() iter.Seq2[string, format.Type] {
 			add(f.Column, f.Type)
 			add(f.Mistyped, fn.StringType)
 			add(f.Overlong, fn.StringType)
+			add(f.StatedMissing, fn.StringType)
 		}
 	}
 }

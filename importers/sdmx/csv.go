@@ -215,7 +215,7 @@ func (r *CSVReader) rewrite(cells *importers.Cells, first int) error {
 		if isRecord, err := r.isRecord(cells, row); err != nil {
 			return err
 		} else if isRecord {
-			if r.dropMissing(cells, row); kept < start {
+			if kept < start {
 				copy(cells.Spans[kept:], row)
 			}
 			kept += end - start
@@ -225,6 +225,9 @@ func (r *CSVReader) rewrite(cells *importers.Cells, first int) error {
 	}
 	if cells.Spans = cells.Spans[:kept]; r.partial != nil {
 		r.partial.fill(cells, first)
+	}
+	for i := first; i < len(cells.Ends); i++ {
+		r.markMissing(cells, cells.Row(i))
 	}
 	r.addColumns(cells)
 	return nil
@@ -238,10 +241,10 @@ func (r *CSVReader) dropLabels(cells *importers.Cells, row []importers.Span) {
 	}
 }
 
-func (r *CSVReader) dropMissing(cells *importers.Cells, row []importers.Span) {
+func (r *CSVReader) markMissing(cells *importers.Cells, row []importers.Span) {
 	for j := range row[:min(len(row), len(r.numeric))] {
 		if isMissing(cells.Cell(row[j]), r.numeric[j]) {
-			row[j].End = row[j].Start
+			row[j] = cells.StatedMissing()
 		}
 	}
 }

@@ -95,9 +95,6 @@ func (t *flattener) set(l level, id, text []byte) error {
 }
 
 func (t *flattener) put(column int, text []byte) {
-	if isMissing(text, t.numeric[column]) {
-		text = nil
-	}
 	t.values, t.text = append(t.values, value{column, len(t.text), len(t.text) + len(text)}), append(t.text, text...)
 }
 
@@ -154,10 +151,12 @@ func (t *flattener) observe() error {
 	}
 	t.groups.apply(t.row, t.format)
 	b := &t.batch
-	for _, text := range t.row {
-		start := len(b.Text)
-		b.Text = append(b.Text, text...)
-		b.Spans = append(b.Spans, importers.Span{Start: uint32(start), End: uint32(len(b.Text))})
+	for column, text := range t.row {
+		if isMissing(text, t.numeric[column]) {
+			b.Spans = append(b.Spans, b.StatedMissing())
+		} else {
+			b.Spans = append(b.Spans, b.Keep(text))
+		}
 	}
 	b.EndRow()
 	if (len(b.Ends) >= batchRows || len(b.Text) >= batchBytes) && !t.flush() {

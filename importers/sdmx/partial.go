@@ -48,7 +48,6 @@ func (r *CSVReader) gather(cells *importers.Cells) error {
 	for i := header + 1; err == nil && i < len(cells.Ends); i++ {
 		if row := cells.Row(i); r.partial.is(cells, row) && !isDeletion(r.actionOf(cells, row)) {
 			r.dropLabels(cells, row)
-			r.dropMissing(cells, row)
 			r.partial.add(cells, row)
 		}
 	}

@@ -39,7 +39,7 @@ func (l *loader) describe(workers []*worker) *Loaded {
 	for i, f := range fields {
 		first := vectorsPerColumn * i
 		f.Type, f.Mistyped, f.Overlong = data.Types[first], ifAny(first+mistypedVector), ifAny(first+overlongVector)
-		if data.IsEmpty(first) {
+		if f.StatedMissing = ifAny(first + statedMissingVector); data.IsEmpty(first) {
 			f.Column = ""
 		}
 		if !l.columns[i].unnamed || f.Column != "" {

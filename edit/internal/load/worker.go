@@ -11,11 +11,12 @@ import (
 	"github.com/editgo/edit-go/importers"
 )
 
-// Each column has three vectors in a block, and the block one more for malformed records.
+// Each column has four vectors in a block, and the block one more for malformed records.
 const (
 	valueVector = iota
 	mistypedVector
 	overlongVector
+	statedMissingVector
 	vectorsPerColumn
 )
 
@@ -119,9 +120,23 @@ func (w *worker) convert(cells *importers.Cells) *store.Block {
 			c.putOff(cells, cells.Spans[c.Cell:], w.records, block, w.traits)
 		}
 		c.finish(w.space, block.Vectors[vectorsPerColumn*i:])
+		if c.Mandatory && c.Role != format.Identifier && c.Cell >= 0 && (c.hasEmpty || c.undecided) {
+			block.Vectors[vectorsPerColumn*i+statedMissingVector] = w.statedMissing(cells, c.Cell)
+		}
 	}
 	block.Vectors[len(block.Vectors)-1] = w.malformed.vector(w.space)
 	return block
+}
+
+// statedMissing marks the records whose cell at a position is null on purpose.
+func (w *worker) statedMissing(cells *importers.Cells, cell int) *store.Vector {
+	marks := faults{rows: len(w.records)}
+	for row, first := range w.records {
+		if cells.IsStatedMissing(cells.Spans[int(first)+cell]) {
+			marks.set(row, []byte("missing"))
+		}
+	}
+	return marks.vector(w.space)
 }
 
 // findRecords lists those among some rows of a batch that are records, and gives each the cells of a whole row.
