@@ -18,8 +18,30 @@ import (
 // label parts an id from its name, in the headings and cells of a message with labels.
 const label = ": "
 
-// IsCSV reports whether a file that starts so is SDMX-CSV.
-func IsCSV(start []byte, _ *format.Format) bool { return csvSeparator(start) != 0 }
+// IsCSV reports whether a file that starts so is SDMX-CSV. One with actions is known
+// however it was saved again, or its deletions would pass for observations.
+func IsCSV(start []byte, f *format.Format) bool {
+	if csvSeparator(start) != 0 {
+		return true
+	} else if f.Layout.Header == format.HeaderNo || bytes.IndexAny(start, "{[") == 0 || !bytes.Contains(bytes.ToUpper(start), []byte(structureColumn)) {
+		return false
+	}
+	lines := strings.FieldsFunc(string(start), func(c rune) bool { return c == '\r' || c == '\n' })
+	return slices.ContainsFunc(lines[:min(len(lines), format.HeaderRows)], func(line string) bool {
+		return actionIn(strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(separators+`"`, c) })) >= 0
+	})
+}
+
+const separators = ",;\t|"
+
+// actionIn returns the column of actions if a row is the header of SDMX-CSV 2, or else -1.
+func actionIn(row []string) int {
+	fixed := format.Format{Fields: []format.Field{{Name: actionColumn}, {Name: structureIDColumn}}}
+	if fields, named := fixed.Headings().Match(row); named == len(fixed.Fields) {
+		return slices.Index(fields, 0)
+	}
+	return -1
+}
 
 // csvSeparator returns what follows the first heading of SDMX-CSV, or 0 for any other file.
 func csvSeparator(start []byte) byte {
@@ -31,7 +53,7 @@ func csvSeparator(start []byte) byte {
 			rest = rest[len("[;]"):]
 		}
 	}
-	if rest == line || rest == "" || !strings.Contains(",;\t|", rest[:1]) || !isFirst && !strings.HasPrefix(rest[1:], "STRUCTURE_ID") {
+	if rest == line || rest == "" || !strings.Contains(separators, rest[:1]) || !isFirst && !strings.HasPrefix(rest[1:], "STRUCTURE_ID") {
 		return 0
 	}
 	return rest[0]
@@ -119,10 +141,11 @@ func (r *CSVReader) Next(cells *importers.Cells) (finish func() error, err error
 // start reads the header in the first batch, and returns its row.
 func (r *CSVReader) start(cells *importers.Cells) (header int, _ error) {
 	r.started = true
-	for header < len(cells.Ends) && len(cells.Row(header)) < 2 {
-		header++
+	rows := cells.Strings(format.HeaderRows)
+	if header = slices.IndexFunc(rows, func(row []string) bool { return actionIn(row) >= 0 }); header < 0 {
+		header = slices.IndexFunc(rows, func(row []string) bool { return len(row) > 1 })
 	}
-	if header == len(cells.Ends) {
+	if header < 0 {
 		return 0, errors.New("the header of the SDMX-CSV message is cut off")
 	}
 	r.readHeader(cells, cells.Row(header))
@@ -150,8 +173,10 @@ func (r *CSVReader) readHeader(cells *importers.Cells, header []importers.Span) 
 			r.labelled[i] = true
 		}
 	}
-	r.action = slices.IndexFunc(ids, func(id string) bool { return strings.EqualFold(id, actionColumn) })
-	r.hasActions = ids[0] == structureColumn && !keepsDeletions(r.format)
+	r.action = actionIn(ids)
+	if r.hasActions = r.action >= 0 && !keepsDeletions(r.format); r.action < 0 {
+		r.action = slices.Index(ids, actionColumn) // which some services add to SDMX-CSV 1
+	}
 	fields, _ := r.format.Headings().Match(ids)
 	if r.partial != nil {
 		r.partial.setColumns(fields)

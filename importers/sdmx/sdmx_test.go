@@ -187,6 +187,18 @@ func TestAFormatWithAnActionKeepsDeletions(t *testing.T) {
 	}
 }
 
+func TestDeletionsAreKnownInAMessageThatWasSavedAgain(t *testing.T) {
+	for _, message := range []string{
+		"sep=;\nSTRUCTURE;STRUCTURE_ID;ACTION;G\n;;D;a\n;;;b\n",
+		"G,Action,Structure Id\na, d,\nb,,\n",
+		"DATAFLOW,G,ACTION\n,a,Delete\n,b,\n",
+	} {
+		records, _, err := read(message, &format.Format{})
+		require.NoError(t, err)
+		require.Equal(t, []string{"G=b"}, records, message)
+	}
+}
+
 func TestPartialKeysApplyAcrossBatches(t *testing.T) {
 	const n = 50_000
 	f := &format.Format{Keys: []int{0, 1}, Fields: []format.Field{
