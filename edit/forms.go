@@ -48,12 +48,23 @@ var forms = []form{
 	{name: "xlsx", extensions: []string{".xlsx"}, write: asText(sheets.Write)},
 	{
 		name: "gesmes", extensions: []string{".ges", ".edi", ".gesmes"}, header: gesmes.HeaderItems,
-		holds: func(d *Dataset) bool { return gesmes.Holds(d.Fields) }, write: asText(gesmes.Write),
+		holds: func(d *Dataset) bool { return gesmes.Holds(d.Fields) }, write: asMessage(gesmes.Write),
 	},
 	{
 		name: "sdmx-csv", extensions: []string{".csv"}, header: sdmx.HeaderItems,
-		holds: func(d *Dataset) bool { return sdmx.Holds(d.Fields) }, write: asText(sdmx.WriteCSV),
+		holds: func(d *Dataset) bool { return sdmx.Holds(d.Fields) }, write: asMessage(sdmx.WriteCSV),
 	},
+}
+
+// asMessage is asText for a form that updates its receiver's data, who would never learn of a deletion that was left out.
+func asMessage(write func(io.Writer, importers.Table) error) writeFunc {
+	return func(ctx context.Context, d *Dataset, path string, header map[string]string) error {
+		if input := d.result.withDeletions; input != "" {
+			return fmt.Errorf("the input %s asks for deletions, which this message would lack; send them in a message of their own, "+
+				"or for SDMX give the format a field ACTION", input)
+		}
+		return asText(write)(ctx, d, path, header)
+	}
 }
 
 func writeCSV(ctx context.Context, d *Dataset, path string, _ map[string]string) error {

@@ -38,8 +38,15 @@ type reading struct {
 // read loads any input but a table.
 func (r *run) read(ctx context.Context, in *boundInput) (*load.Loaded, error) {
 	parts := load.NewParts(in.Format, r.space, r.engine.threads)
+	add := func(ctx context.Context, name string, reader importers.Reader) error {
+		err := parts.Add(ctx, name, reader)
+		if deleter, ok := reader.(importers.Deleter); ok && deleter.Deletions() > 0 {
+			r.withDeletions = in.Name
+		}
+		return err
+	}
 	reading := &reading{
-		format: in.Format, use: parts.Add, tempDir: r.tempDir, maxUnpacked: r.maxUnpacked,
+		format: in.Format, use: add, tempDir: r.tempDir, maxUnpacked: r.maxUnpacked,
 		progress: func(done, total int64) { r.progress(Progress{"reading " + in.Name, done, total}) },
 	}
 	if err := reading.input(ctx, in.source); err != nil {

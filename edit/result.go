@@ -28,6 +28,8 @@ type Result struct {
 	// files and urls are the inputs, which no output may replace.
 	files []fs.FileInfo
 	urls  []string
+	// withDeletions names an input, if any, whose deletions gave no records.
+	withDeletions string
 	// scratch has the temporary files that its queries read.
 	scratch []string
 

@@ -54,6 +54,9 @@ func (t Traits) DecimalMark(ofLayout byte) byte {
 // A Noter is a Reader that says, after its last batch, what it skipped or assumed.
 type Noter interface{ Notes() []string }
 
+// A Deleter is a Reader of a message that may ask for deletions. After its last batch, it says how many gave no record.
+type Deleter interface{ Deletions() int64 }
+
 // A Continuer is a Reader that may end early, where its source gains a column.
 type Continuer interface {
 	// Continue reports whether there is more. Next then starts again with a header.

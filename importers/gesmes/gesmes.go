@@ -158,6 +158,9 @@ func (r *Reader) nameColumns(fields []format.Field) error {
 // Traits implements importers.Reader.
 func (r *Reader) Traits() importers.Traits { return importers.Traits{Typed: true} }
 
+// Deletions implements importers.Deleter.
+func (r *Reader) Deletions() int64 { return int64(r.deletions) }
+
 // Notes implements importers.Noter.
 func (r *Reader) Notes() []string {
 	notes := slices.Clip(r.notes)

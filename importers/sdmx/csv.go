@@ -100,6 +100,9 @@ func (r *CSVReader) Traits() importers.Traits {
 	return traits
 }
 
+// Deletions implements importers.Deleter.
+func (r *CSVReader) Deletions() int64 { return leftOut(r.deletions.Load(), r.format) }
+
 // Notes implements importers.Noter.
 func (r *CSVReader) Notes() []string {
 	notes := slices.Concat(r.notes, deletionNotes(r.deletions.Load(), r.format))

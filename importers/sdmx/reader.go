@@ -90,6 +90,9 @@ func (r *Reader) Continue() bool {
 	return r.waiting
 }
 
+// Deletions implements importers.Deleter.
+func (r *Reader) Deletions() int64 { return leftOut(r.deletions, r.format) }
+
 // Notes implements importers.Noter.
 func (r *Reader) Notes() []string { return r.notes }
 

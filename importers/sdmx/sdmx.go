@@ -69,6 +69,14 @@ func absent(f *format.Format, present func(field int) bool) (notes []string, err
 // keepsDeletions reports whether deletions are records. Only a format that has their mark can tell them from observations.
 func keepsDeletions(f *format.Format) bool { return f.Index(actionColumn) >= 0 }
 
+// leftOut returns how many of some deletions give no record.
+func leftOut(deletions int64, f *format.Format) int64 {
+	if keepsDeletions(f) {
+		return 0
+	}
+	return deletions
+}
+
 func deletionNotes(deletions int64, f *format.Format) []string {
 	switch {
 	case deletions == 0:
