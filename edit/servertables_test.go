@@ -110,6 +110,19 @@ func TestRepeatedKeysOfATableAreFound(t *testing.T) {
 	})
 }
 
+func TestARepeatedKeyOfALargeTableIsFound(t *testing.T) {
+	prog := rules(t, "KEYS S, N; FIELDS { S { TYPE STRING; } N { TYPE NUMBER; } }", "")
+	lines := []string{"S,N", "k7,77"}
+	for i := range program.ManyRows {
+		lines = append(lines, fmt.Sprintf("k%d,%d", i%100, i/100))
+	}
+	onServers(t, func(t *testing.T, server server) {
+		got := verdicts(t, server.Engine, prog, edit.Inputs{"d": server.table(t, lines...)})
+		require.NotEmpty(t, got)
+		assert.Equal(t, verdicts(t, engine, prog, edit.Inputs{"d": csv(strings.Join(lines, "\n"))}), got)
+	})
+}
+
 func TestAWideTableIsMeasuredInParts(t *testing.T) {
 	var names, cells []string
 	for i := range 900 {

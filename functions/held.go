@@ -17,17 +17,19 @@ const spaceAtAnEnd = "{0} < '!' OR right({0}, 1) < '!'"
 
 var (
 	// Trimming is slow, so this looks only at the ends.
-	opPadded       = &Op{Name: "padded", SQL: "(" + spaceAtAnEnd + " OR starts_with({0}, chr(160)) OR ends_with({0}, chr(160)))"}
-	opPaddedCell   = &Op{Name: "padded", SQL: "CASE WHEN strlen({0}) > length({0}) THEN " + opTrimCell.SQL + " <> {0} ELSE " + spaceAtAnEnd + " END"}
-	opTrimCell     = &Op{SQL: "trim({0}, " + whiteSpace + ")"}
-	opSize         = &Op{Name: "size", SQL: opLength.SQL}
-	opDecimals     = &Op{Name: "decimals", SQL: strings.ReplaceAll(opTextScale.SQL, "{0}", "CAST({0} AS VARCHAR)"), Precedence: Additive}
-	opStored       = &Op{Name: "stored", SQL: opCast.SQL}
-	opNotNaN       = &Op{SQL: "CASE WHEN CAST({0} AS VARCHAR) <> 'NaN' THEN {0} END"}
-	opHash         = &Op{Name: "hash", SQL: "hash({0...})"}
-	opBlock        = &Op{SQL: "({0} >> 5)"}
-	opCountInBlock = &Op{SQL: "bit_count(bit_or(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)))"}
-	opNotEmpty     = &Op{SQL: "nullif({0}, '')"}
+	opPadded        = &Op{Name: "padded", SQL: "(" + spaceAtAnEnd + " OR starts_with({0}, chr(160)) OR ends_with({0}, chr(160)))"}
+	opPaddedCell    = &Op{Name: "padded", SQL: "CASE WHEN strlen({0}) > length({0}) THEN " + opTrimCell.SQL + " <> {0} ELSE " + spaceAtAnEnd + " END"}
+	opTrimCell      = &Op{SQL: "trim({0}, " + whiteSpace + ")"}
+	opSize          = &Op{Name: "size", SQL: opLength.SQL}
+	opDecimals      = &Op{Name: "decimals", SQL: strings.ReplaceAll(opTextScale.SQL, "{0}", "CAST({0} AS VARCHAR)"), Precedence: Additive}
+	opStored        = &Op{Name: "stored", SQL: opCast.SQL}
+	opNotNaN        = &Op{SQL: "CASE WHEN CAST({0} AS VARCHAR) <> 'NaN' THEN {0} END"}
+	opHash          = &Op{Name: "hash", SQL: "hash({0...})"}
+	opBlock         = &Op{SQL: "({0} >> 5)"}
+	opCountInBlock  = &Op{SQL: "bit_count(bit_or(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)))"}
+	opBucket        = &Op{SQL: "CAST({0} % {1} AS INTEGER)"}
+	opCountInBucket = &Op{Name: "count in bucket", SQL: opCountDistinct.SQL}
+	opNotEmpty      = &Op{SQL: "nullif({0}, '')"}
 )
 
 // MayBePadded is true if s is empty or TrimCell would change it, and seldom otherwise.
@@ -59,3 +61,12 @@ func Block(x Expr) Expr { return opBlock.Of(x.Type(), x) }
 
 // CountInBlock is CountDistinct for values of one Block.
 func CountInBlock(x Expr) Expr { return opCountInBlock.Of(CountType(32), x) }
+
+// Bucket sorts the Hash of each of some rows into groups of a few thousand.
+func Bucket(hash Expr, rows float64) Expr {
+	const fewest, size = 500, 10_000
+	return opBucket.Of(format.Digits(format.Integer, 9, 0), hash, Int(max(fewest, int(rows/size))))
+}
+
+// CountInBucket is CountDistinct for the hashes of one Bucket, which are few enough to be held at once.
+func CountInBucket(hash Expr, most float64) Expr { return opCountInBucket.Of(CountType(most), hash) }

@@ -114,13 +114,14 @@ var Spark = &Dialect{
 		// Aggregates. Its percentiles are floats.
 		"any_value/exact": "max({0})", // which keeps half as much for each group
 		"any_value":       "any_value({0}, TRUE)", "arg_min_null": "min_by({0}, {1})",
-		"fsum":          "nanvl(" + splitSum + ", sum({0}){over})",
-		"corr":          "try_divide(covar_pop({0}, {1}), stddev_pop({0}) * stddev_pop({1}))",
-		"count tuples":  "count(DISTINCT struct({1...})) FILTER (WHERE {0})",
-		"median":        sparkMedian("collect_list({0})"),
-		"quantile_disc": "get(sort_array(collect_list({0}){over}), INT(ceil(count({0}){over} * {1})) - 1)",
-		"quantile_cont": "percentile({0}, {1})",
-		"quartiles":     "percentile({0}, array(0.25, 0.5, 0.75))",
+		"fsum":            "nanvl(" + splitSum + ", sum({0}){over})",
+		"corr":            "try_divide(covar_pop({0}, {1}), stddev_pop({0}) * stddev_pop({1}))",
+		"count in bucket": "size(collect_set({0}))", // count(DISTINCT) would go through three hash tables of all rows
+		"count tuples":    "count(DISTINCT struct({1...})) FILTER (WHERE {0})",
+		"median":          sparkMedian("collect_list({0})"),
+		"quantile_disc":   "get(sort_array(collect_list({0}){over}), INT(ceil(count({0}){over} * {1})) - 1)",
+		"quantile_cont":   "percentile({0}, {1})",
+		"quartiles":       "percentile({0}, array(0.25, 0.5, 0.75))",
 
 		// Lists. collect_list drops nulls, but not structs that hold them.
 		"list":         "(collect_list(named_struct('v', {0})){over}).v",

@@ -22,19 +22,22 @@ func (r *reading) hasUniqueKeys(table *program.Table, measured []facts) (bool, e
 		}
 		keys = append(keys, scan.Read(f.Name, f.Column, f.Type))
 	}
-	whole, most := program.NewAggregate(scan), table.Size.Most
+	most := table.Size.Most
+	var parts *program.Aggregate
 	var count fn.Expr
-	switch key := keys[0]; {
-	case len(keys) > 1:
-		// Hashes take far less memory than keys. If two agree by chance, the run only does that search.
-		count = fn.CountDistinct(fn.Hash(keys...), most)
-	case isSerial(key.Type(), measured[r.format.Keys[0]], most):
-		blocks := program.NewAggregate(scan, program.Define("block", fn.Block(key)))
-		whole, count = program.NewAggregate(blocks), fn.SumOf(blocks.Reduce("different", fn.CountInBlock(key)), most)
+	// Hashes take far less memory than keys. If two agree by chance, the run only does that search.
+	switch key, hash := keys[0], fn.Hash(keys...); {
+	case len(keys) == 1 && isSerial(key.Type(), measured[r.format.Keys[0]], most):
+		parts, count = program.NewAggregate(scan, program.Define("block", fn.Block(key))), fn.CountInBlock(key)
+	case r.dialect.Compiles && most >= program.ManyRows:
+		parts, count = program.NewAggregate(scan, program.Define("bucket", fn.Bucket(hash, most))), fn.CountInBucket(hash, most)
+	case len(keys) == 1:
+		parts, count = program.NewAggregate(scan), fn.CountDistinct(key, most)
 	default:
-		count = fn.CountDistinct(key, most)
+		parts, count = program.NewAggregate(scan), fn.CountDistinct(hash, most)
 	}
-	different := whole.Reduce("different", count)
+	whole := program.NewAggregate(parts)
+	different := whole.Reduce("different", fn.SumOf(parts.Reduce("different", count), most))
 	rows, err := r.fetch(program.Query{Rel: whole, Defs: program.DefineAll([]fn.Expr{different})})
 	return err == nil && number(rows[0][0]) == int(most), err
 }
