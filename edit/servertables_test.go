@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/shopspring/decimal"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -120,6 +121,19 @@ func TestARepeatedKeyOfALargeTableIsFound(t *testing.T) {
 		got := verdicts(t, server.Engine, prog, edit.Inputs{"d": server.table(t, lines...)})
 		require.NotEmpty(t, got)
 		assert.Equal(t, verdicts(t, engine, prog, edit.Inputs{"d": csv(strings.Join(lines, "\n"))}), got)
+	})
+}
+
+func TestSumsOfShortDecimalsAreExact(t *testing.T) {
+	random, lines, total := rand.New(rand.NewPCG(5, 6)), []string{"X"}, decimal.Zero
+	for range 2000 {
+		x := decimal.New(random.Int64N(1e14)-1e13, -3)
+		lines, total = append(lines, x.String()), total.Add(x)
+	}
+	prog := rules(t, "FIELDS { X { TYPE DOUBLE; } }", `DATASET r { CONDITION sum(X) = 0; ERRMSG "" (sum(X)); }`)
+	onServers(t, func(t *testing.T, server server) {
+		got := verdicts(t, server.Engine, prog, edit.Inputs{"d": csv(strings.Join(lines, "\n"))})
+		assert.Equal(t, []string{"r  sum(X)=" + total.String() + " false\n"}, got)
 	})
 }
 

@@ -221,10 +221,15 @@ func sparkRounding(cast string) func(*fn.Call) *fn.Call {
 	}
 }
 
-// sparkSum adds whole numbers as decimals where a BIGINT might overflow.
+// sparkSum adds whole numbers as decimals where a BIGINT might overflow. Where it cannot, it adds
+// short decimals as whole units, which a float gives exactly. Spark's own sum would make a BigDecimal of each.
 func sparkSum(call *fn.Call) *fn.Call {
-	if call.Args[0].Type().Storage() <= format.Int64 && call.Type().Storage() > format.Int64 {
+	switch t, total := call.Args[0].Type(), call.Type().Storage(); {
+	case t.Storage() <= format.Int64 && total > format.Int64:
 		return call.With(&fn.Op{SQL: "CAST(sum(CAST({0} AS {type})){over} AS {type})"}, call.Args...)
+	case total == format.Decimal64 && t.Precision() <= fn.SignificantDigits:
+		sql := fmt.Sprintf("CAST(sum(BIGINT(rint(DOUBLE({0}) * 1e%d))){over} * 1e-%[1]dBD AS {type})", t.Scale())
+		return call.With(&fn.Op{SQL: sql}, call.Args...)
 	}
 	return call
 }
