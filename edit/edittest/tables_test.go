@@ -57,6 +57,9 @@ func plainCells(fields []edit.Field, file []byte) (columns, rows []string) {
 		return nil, nil
 	}
 	header, kinds := lines[0], make([]format.Kind, len(lines[0]))
+	if slices.Contains(header, "STRUCTURE_ID") {
+		return nil, nil // a row of SDMX-CSV need not be a record
+	}
 	for _, f := range fields {
 		at := slices.IndexFunc(header, func(name string) bool { return strings.EqualFold(name, f.Name) })
 		if at < 0 {
