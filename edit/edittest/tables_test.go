@@ -17,6 +17,7 @@ import (
 
 	"github.com/editgo/edit-go/edit"
 	"github.com/editgo/edit-go/format"
+	"github.com/editgo/edit-go/importers/sdmx"
 	"github.com/editgo/edit-go/sqlgen"
 )
 
@@ -57,7 +58,7 @@ func plainCells(fields []edit.Field, file []byte) (columns, rows []string) {
 		return nil, nil
 	}
 	header, kinds := lines[0], make([]format.Kind, len(lines[0]))
-	if slices.Contains(header, "STRUCTURE_ID") {
+	if sdmx.IsCSV(file, new(format.Format)) {
 		return nil, nil // a row of SDMX-CSV need not be a record
 	}
 	for _, f := range fields {
